@@ -1,0 +1,1 @@
+"""Assets to pixels and sound. Everything here draws through the public jl calls."""

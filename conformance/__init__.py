@@ -1,0 +1,1 @@
+"""The judge: a reference model, traces, lockstep replay and the fuzzer."""

@@ -1,0 +1,1 @@
+"""JoeyLib's surface API, on simulated machines."""

@@ -1,0 +1,1 @@
+"""Simulated machines, and the pixel layouts that they share."""

@@ -1,0 +1,1 @@
+"""The `joey` command. Nothing else imports this package."""

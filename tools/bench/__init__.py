@@ -1,0 +1,1 @@
+"""The figures of `joey bench`. Each module measures one area in `figures()`."""
