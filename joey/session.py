@@ -1,0 +1,45 @@
+"""The machine that `jlInit` made, which the module-level calls use."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from joey.machine import Machine, jlConfigT
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# The harness puts its recorder here before it runs a program.
+make_machine: Callable[[str, jlConfigT | None], Machine] = Machine
+current: Machine | None = None
+
+
+def jlInit(config: jlConfigT | None = None, *, port: str | None = None) -> bool:
+    """Start the port that is named, else `$JOEY_PORT`, else `hosted`."""
+    global current
+    if current is not None and current.running:
+        raise RuntimeError("jlInit was called twice; call jlShutdown first")
+    if port is None:
+        port = os.environ.get("JOEY_PORT") or "hosted"
+    current = make_machine(port, config)
+    return True
+
+
+def on_current_machine(
+    method: Callable[Concatenate[Machine, Arguments], Result],
+) -> Callable[Arguments, Result]:
+    name = method.__name__
+
+    @functools.wraps(method, assigned=("__name__", "__doc__"))
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if current is None or not current.running:
+            raise RuntimeError(f"{name} was called outside jlInit..jlShutdown")
+        result: Result = getattr(current, name)(*args, **kwargs)
+        return result
+
+    # `help` should not show `self`.
+    signature = inspect.signature(method)
+    vars(call)["__signature__"] = signature.replace(parameters=[*signature.parameters.values()][1:])
+    return call

@@ -1,0 +1,1 @@
+"""The three ways in which the machines store a 16-colour picture."""

@@ -1,0 +1,88 @@
+"""Groups of 16 pixels, each held as four big-endian words.
+
+    x0..x15                                 x16..x31
+    [plane 0][plane 1][plane 2][plane 3]    [plane 0] ...     x0 in bit 15 of each word
+
+Words are only masked and moved here, never shifted, so they stay in the ST's byte order
+inside numpy's own `uint16`.
+"""
+
+from functools import cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from joey import JL_SURFACE_BYTES_PER_ROW, JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
+from joey.buffers import Bytes
+from joey.geometry import GROUP, Rect
+from joey.pixels import Pixels
+
+Words = NDArray[np.uint16]
+
+_INDEX_BITS = np.array([1, 2, 4, 8], np.uint8).reshape(4, 1, 1)
+# For each word, its 16 bits as bit 0 of 16 nibbles.
+_BITS = np.unpackbits(np.arange(0x10000, dtype=np.uint16).view(np.uint8))
+_NIBBLES = (_BITS[0::2] << 4 | _BITS[1::2]).view(np.uint64)
+
+
+@cache
+def _word_masks(lead: int, width: int) -> Words:
+    """A word for each group, with a 1 for each of `width` pixels that start at pixel `lead`."""
+    groups = -(-(lead + width) // GROUP)
+    row = ((1 << width) - 1) << (groups * GROUP - lead - width)
+    return np.frombuffer(row.to_bytes(2 * groups, "big"), np.uint16)
+
+
+class Interleaved(Pixels):
+    name = "interleaved"
+
+    def __init__(self) -> None:
+        self.data = np.zeros((JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH // GROUP, 4), np.uint16)
+
+    def write(self, rect: Rect, indices: Bytes) -> None:
+        target = self._groups_under(rect).transpose(2, 0, 1)
+        lead, width = rect.left % GROUP, rect.width
+        whole_groups = not lead and not width % GROUP
+        if not whole_groups:
+            padded = np.zeros((target.shape[1], GROUP * target.shape[2]), np.uint8)
+            padded[:, lead : lead + width] = indices
+            indices = padded
+        words = np.packbits(indices & _INDEX_BITS).view(np.uint16).reshape(target.shape)
+        if not whole_groups:
+            words |= target & ~_word_masks(lead, width)
+        target[...] = words
+
+    def read(self, rect: Rect) -> Bytes:
+        nibbles = _gather(self._groups_under(rect))
+        indices = np.stack([nibbles >> 4, nibbles & 0x0F], axis=-1).reshape(rect.height, -1)
+        lead = rect.left % GROUP
+        return indices[:, lead : lead + rect.width]
+
+    def fill(self, rect: Rect, color: int) -> None:
+        target = self._groups_under(rect)
+        masks = _word_masks(rect.left % GROUP, rect.width)[:, None].repeat(4, axis=1)
+        target[...] = target & ~masks | masks * (color & _INDEX_BITS.ravel() != 0)
+
+    def copy_from(self, source: Self, rect: Rect) -> None:
+        self._groups_under(rect)[...] = source._groups_under(rect)
+
+    def chunky(self) -> Bytes:
+        return _gather(self.data)
+
+    def locate(self, x: int, y: int, base: int) -> str:
+        address = base + y * JL_SURFACE_BYTES_PER_ROW + x // GROUP * 8
+        return f"${address:06X} + 2 a plane, bit {15 - x % GROUP} of the word"
+
+    def _groups_under(self, rect: Rect) -> Words:
+        left, top, right, bottom = rect
+        return self.data[top:bottom, left // GROUP : (right + GROUP - 1) // GROUP]
+
+
+def _gather(groups: Words) -> Bytes:
+    """Groups as chunky bytes."""
+    nibbles = _NIBBLES.take(groups[..., 3], mode="wrap")
+    for plane in (2, 1, 0):
+        nibbles += nibbles
+        nibbles |= _NIBBLES.take(groups[..., plane], mode="wrap")
+    return nibbles.view(np.uint8)
