@@ -3,14 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
 from adl.palette import fit_frames
-from adl.screen import Screen
+from adl.screen import Rgba, Screen, Size
 
-Size = tuple[int, int]  # width, height
-Rgba = NDArray[np.uint8]  # (height, width, 4), straight alpha, top row first
+__all__ = ["Drawable", "Rgba", "Size"]
 
 
 class Drawable(ABC):
@@ -24,6 +20,10 @@ class Drawable(ABC):
     def notes(self) -> Sequence[str]:
         """What the user should know about how it was put on the screen, such as its scale."""
         return ()
+
+    def seconds(self, frame: int) -> float:
+        """How long this frame stays up. Only a picture file times its frames one by one."""
+        return self.frame_seconds
 
     @abstractmethod
     def truecolor(self, frame: int = 0, size: Size | None = None) -> Rgba:

@@ -6,7 +6,13 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from adl.color_words import rgb_of
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, jlSurfaceT
+
+Size = tuple[int, int]  # width, height
+Rgba = NDArray[np.uint8]  # (height, width, 4), straight alpha, top row first
+
+SCREEN_SIZE: Size = (JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,5 +36,9 @@ class Screen:
 
     def rgb(self) -> NDArray[np.uint8]:
         """The picture as (200, 320, 3) bytes."""
-        words = self.palettes[self.scbs[:, None], self.indices]
-        return ((words[..., None] >> np.array([8, 4, 0]) & 15) * 17).astype(np.uint8)
+        return rgb_of(self.words())
+
+    def words(self) -> NDArray[np.uint16]:
+        """The picture as (200, 320) $0RGB words."""
+        words: NDArray[np.uint16] = self.palettes.take(self.scbs[:, None] << 4 | self.indices)
+        return words

@@ -1,0 +1,60 @@
+"""Choose one of several named things, as `--only NAME` does."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from joey.errors import InputError
+
+MAX_NAMES_LISTED = 200  # a generated library can hold many thousands
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Candidate = TypeVar("Candidate", bound=Named)
+
+
+def pick(candidates: Iterable[Candidate], only: str | None, what: str) -> Candidate:
+    """The candidate called `only`, else the one whose name ends so. `what` is a singular noun."""
+    choices = list(candidates)
+    names = [choice.name for choice in choices]
+    if not choices:
+        raise InputError(f"there is no {what} to choose")
+    if only is None:
+        if len(choices) == 1:
+            return choices[0]
+        raise InputError(f"there are {len(choices)} {what}s{_menu(names)}")
+    matches = matching(choices, only)
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        fitting = [match.name for match in matches]
+        raise InputError(f"{only!r} fits {len(matches)} {what}s{_menu(fitting)}")
+    raise InputError(f"no {what} is called {only!r}{_suggestion(only, names)}{_menu(names)}")
+
+
+def matching(candidates: Sequence[Candidate], only: str) -> list[Candidate]:
+    """The best matches: the whole name, else whole dotted parts at its end, else any ending."""
+    return (
+        [each for each in candidates if each.name == only]
+        or [each for each in candidates if each.name.endswith(f".{only}")]
+        or [each for each in candidates if only and each.name.endswith(only)]
+    )
+
+
+def _suggestion(only: str, names: Sequence[str]) -> str:
+    part_count = only.count(".") + 1
+    by_ending = {".".join(name.split(".")[-part_count:]).casefold(): name for name in names}
+    close = difflib.get_close_matches(only.casefold(), by_ending, n=1)
+    return f" (did you mean {by_ending[close[0]]!r}?)" if close else ""
+
+
+def _menu(names: Sequence[str]) -> str:
+    # A name comes from a file, so it must not carry control codes to the terminal.
+    lines = [name if name.isprintable() else repr(name) for name in names[:MAX_NAMES_LISTED]]
+    if len(names) > len(lines):
+        lines.append(f"and {len(names) - len(lines)} more")
+    return "; pick one with --only NAME:" + "".join(f"\n  {line}" for line in lines)

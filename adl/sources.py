@@ -1,0 +1,51 @@
+"""From a path to the things in it that can be drawn, whatever kind of art it holds."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from adl.drawable import Drawable
+from adl.naming import pick
+from joey.errors import InputError
+
+
+@dataclass(frozen=True)
+class Options:
+    only: str | None = None
+    with_paths: tuple[Path, ...] = ()  # more ADL to link against
+    frames: int | None = None
+    time: float = 0.0  # this and the rest are for ScinthDefs
+    parameters: Mapping[str, float] = field(default_factory=dict)
+    images: Mapping[int, Path] = field(default_factory=dict)
+
+
+def open_drawables(path: Path, options: Options) -> list[Drawable]:
+    """Every drawable in a file or folder, or the one that `options.only` names. Never empty."""
+    # Each reader is imported when it is needed: a game that loads a PNG builds no parser.
+    if path.is_dir() or path.suffix.lower() == ".adl":
+        return _adl_drawables(path, options)
+    drawables: list[Drawable]
+    if path.suffix.lower() in (".yaml", ".yml"):
+        from adl import scinth
+
+        drawables = list(
+            scinth.drawables(
+                path,
+                frames=options.frames,
+                time=options.time,
+                parameters=options.parameters,
+                images=options.images,
+            )
+        )
+        if not drawables:
+            raise InputError("nothing to draw: it holds no ScinthDef", path)
+    else:
+        from adl.pictures import open_picture
+
+        drawables = [open_picture(path)]
+    return drawables if options.only is None else [pick(drawables, options.only, "drawable")]
+
+
+def _adl_drawables(path: Path, options: Options) -> list[Drawable]:
+    raise InputError("nothing to draw", path)
