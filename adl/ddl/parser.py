@@ -1,0 +1,169 @@
+"""Text to tree."""
+
+import re
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
+
+from adl.ddl.errors import LexicalError, LimitError, SyntacticalError
+from adl.ddl.source import Place, Source
+from adl.ddl.strings import unescape
+from adl.ddl.tree import Boolean, Entry, List, Map, Node, Number, NumberRun, String, Void
+from adl.limits import MAX_NESTING
+
+MAX_NUMBER_LENGTH = 400  # characters; the largest Real64 has 309 digits
+
+# A number never gives characters back, so `1e` is refused instead of being read as `1` and `e`.
+# In a list, RUN takes numbers by the thousand: a token for each would make big meshes slow.
+_GRAMMAR = r"""
+    ?start: value
+    ?value: other | NUMBER -> number
+    ?item: other | RUN -> run
+    ?other: map | list | STRING -> string | KEYWORD -> keyword
+    list: OPEN_LIST (item (_COMMA item)* _COMMA?)? _CLOSE_LIST
+    map: OPEN_MAP (entry (_COMMA entry)* _COMMA?)? _CLOSE_MAP
+    entry: NAME _COLON value
+
+    OPEN_LIST: "["
+    _CLOSE_LIST: "]"
+    OPEN_MAP: "{"
+    _CLOSE_MAP: "}"
+    _COLON: ":"
+    _COMMA: ","
+    KEYWORD: /(?:true|false|void)(?![A-Za-z0-9_])/
+    NAME: /(?!(?:true|false|void)(?![A-Za-z0-9_]))[A-Za-z_][A-Za-z0-9_]*/
+    NUMBER: /[+-]?(?:[0-9]++(?:\.[0-9]*+|(?!\.))|\.[0-9]++)(?:[eE][+-]?[0-9]++|(?![eE]))/
+    RUN: NUMBER (/[ \t\r\n]*+,[ \t\r\n]*+/ NUMBER) ~ 0..4095
+    STRING: /"[^"\\\x00-\x1f]*+(?:\\[^\x00-\x1f][^"\\\x00-\x1f]*+)*"/
+
+    %ignore /[ \t\r\n]+/
+    %ignore /\/\/[^\r\n]*/
+    %ignore /\/\*[\s\S]*?\*\//
+"""
+_NESTING = {"OPEN_LIST": 1, "OPEN_MAP": 1, "_CLOSE_LIST": -1, "_CLOSE_MAP": -1}
+_LONG_NUMBER = re.compile(rf"(?<![^,\s])[^,\s]{{{MAX_NUMBER_LENGTH + 1}}}")
+_STRING_START = re.compile(r'"(?:[^"\\\x00-\x1f]+|\\[^\x00-\x1f]?)*')
+_EXPECTED = {
+    "NAME": "a key",
+    "STRING": "a value",
+    "_COLON": "':'",
+    "_COMMA": "','",
+    "_CLOSE_LIST": "']'",
+    "_CLOSE_MAP": "'}'",
+}
+_HINTS = {
+    "'": "strings take double quotes",
+    "\u201c": "strings take straight double quotes",
+    "\u201d": "strings take straight double quotes",
+    "#": "a comment starts with // or /*",
+    "/": "a comment starts with // or /*",
+    "=": "write an entry as key: value",
+    ";": "commas separate entries",
+    "\0": "save the file as UTF-8",
+}
+
+
+class _Builder(Transformer[Token, Node]):
+    """Makes each node as the parser completes it. `parse` has put a token's place in its value."""
+
+    def number(self, children: list[Token]) -> Number:
+        return Number(str(children[0]), place=children[0].value)
+
+    def run(self, children: list[Token]) -> NumberRun:
+        return NumberRun(str(children[0]), place=children[0].value)
+
+    def string(self, children: list[Token]) -> String:
+        token = children[0]
+        return String(unescape(token, token.value), place=token.value)
+
+    def keyword(self, children: list[Token]) -> Node:
+        word, place = str(children[0]), children[0].value
+        return Void(place=place) if word == "void" else Boolean(word == "true", place=place)
+
+    def entry(self, children: list[Any]) -> Entry:
+        return Entry(str(children[0]), children[1], place=children[0].value)
+
+    def map(self, children: list[Any]) -> Map:
+        return Map(tuple(children[1:]), place=children[0].value)
+
+    def list(self, children: list[Any]) -> List:
+        return List(tuple(children[1:]), place=children[0].value)
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
+
+
+def parse(text: str, file: str | None = None) -> Node:
+    """Raises `LexicalError`, `SyntacticalError` or `LimitError`, located in `file`."""
+    source = Source(text.removeprefix("\ufeff"), file)
+    parser: Any = _parser().parse_interactive(source.text)
+    opened: list[Token] = []
+    try:
+        for token in parser.iter_parse():
+            token.value = place = Place(source, token.start_pos or 0)
+            step = _NESTING.get(token.type, 0)
+            if step > 0:
+                opened.append(token)
+                if len(opened) > MAX_NESTING:
+                    raise LimitError(f"nested deeper than the limit of {MAX_NESTING}", place)
+            elif step < 0:
+                del opened[-1:]
+            elif len(token) > MAX_NUMBER_LENGTH and token.type in ("NUMBER", "RUN"):
+                _refuse_long_numbers(token, place)
+        root: Node = parser.feed_eof()
+    except UnexpectedCharacters as error:
+        raise _lexical_error(Place(source, error.pos_in_stream or 0)) from None
+    except UnexpectedToken as error:
+        if error.token.type != "$END":
+            place = Place(source, error.token.start_pos)
+            raise SyntacticalError(_unexpected(error.token, parser.accepts()), place) from None
+        if opened:
+            raise SyntacticalError(
+                f"this '{opened[-1]}' is never closed", opened[-1].value
+            ) from None
+        raise SyntacticalError("empty: expected a map or a list", Place(source, 0)) from None
+    return root
+
+
+def _refuse_long_numbers(numbers: str, place: Place) -> None:
+    if found := _LONG_NUMBER.search(numbers):
+        raise LimitError(
+            f"a number longer than the limit of {MAX_NUMBER_LENGTH} characters",
+            Place(place.source, place.offset + found.start()),
+        )
+
+
+def _lexical_error(place: Place) -> LexicalError:
+    text, offset = place.source.text, place.offset
+    character = text[offset]
+    if string := _STRING_START.match(text, offset):
+        stop = text[string.end() : string.end() + 1]
+        if stop in "\r\n":
+            return LexicalError("this string is not closed on its line", place)
+        cause = f"a string cannot hold the raw character U+{ord(stop):04X}; use an escape"
+        return LexicalError(cause, Place(place.source, string.end()))
+    if text.startswith("/*", offset):
+        return LexicalError("this comment is never closed with */", place)
+    if character in "+-.0123456789":
+        return LexicalError("malformed number; write one like -12, 0.5 or 1e-3", place)
+    shown = repr(character) if character.isprintable() else f"U+{ord(character):04X}"
+    hint = f"; {_HINTS[character]}" if character in _HINTS else ""
+    return LexicalError(f"unexpected character {shown}{hint}", place)
+
+
+def _unexpected(token: Token, accepted: set[str]) -> str:
+    wanted = [words for terminal, words in _EXPECTED.items() if terminal in accepted]
+    if not wanted:
+        return "text after the end of the document; put several definitions in a list, [ ... ]"
+    kinds = {"STRING": "a string", "NUMBER": "a number", "RUN": "a number"}
+    found = kinds.get(token.type, f"'{token[:40]}'")
+    hint = ""
+    if token.type == "STRING" and "NAME" in accepted:
+        hint = "; keys take no quotes"
+    elif token.type == "NAME" and "STRING" in accepted:
+        is_keyword = token.lower() in ("true", "false", "void")
+        hint = f"; write {token.lower()}" if is_keyword else "; a string needs double quotes"
+    return f"expected {' or '.join(wanted)}, but found {found}{hint}"

@@ -1,0 +1,128 @@
+"""Documents that are read together, and staged before any is published."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from adl import ddl
+from adl.ddl import quote
+from adl.ddl.errors import LimitError
+from adl.language import graphs
+from adl.language.definition import Definition, already_defined
+from adl.language.errors import ErrorLog, SemanticalError
+from adl.language.suggestions import Suggester
+
+MAX_GENERATED = 500_000  # entries and list items: instances multiply a template's size
+
+Item = TypeVar("Item")
+
+
+class _Names(Generic[Item]):
+    """Things by name. A name is unique in its layer, and an earlier layer hides a later one."""
+
+    def __init__(self, skip_existing: bool) -> None:
+        self.items: dict[str, Item] = {}
+        self.layers: dict[str, int] = {}
+        self._places: dict[tuple[str, int], ddl.Place | None] = {}
+        self._skip_existing = skip_existing
+
+    def add(self, name: str, item: Item, layer: int, place: ddl.Place | None) -> None:
+        if (name, layer) in self._places:
+            if self._skip_existing:
+                return
+            raise already_defined(name, place, self._places[name, layer])
+        self._places[name, layer] = place
+        if layer <= self.layers.get(name, layer):
+            self.items[name], self.layers[name] = item, layer
+
+
+class Batch:
+    """Layer 0 is what the user asked for. Later layers only supply what it lacks."""
+
+    def __init__(
+        self,
+        read: Callable[[ddl.Node], Definition],
+        existing: Iterable[Definition] = (),
+        skip_existing: bool = False,
+    ) -> None:
+        self.log = ErrorLog()
+        self.failed: set[str] = set()  # names whose absence has already been explained
+        self._read = read
+        self._definitions = _Names[Definition](skip_existing)
+        self._templates = _Names[graphs.Template](skip_existing)
+        self._instances = _Names[ddl.Map](skip_existing)
+        self._suggest = Suggester()
+        self._existing = set(existing)
+        for definition in self._existing:
+            self._definitions.add(definition.name, definition, 0, definition.place())
+
+    def add(self, documents: Iterable[ddl.Node], layer: int = 0) -> None:
+        for document in documents:
+            for node in document if isinstance(document, ddl.List) else [document]:
+                if not self._attempt(self._add, node, layer) and not isinstance(node, ddl.Map):
+                    break  # a list of something else: once is enough to say so
+
+    def expand(self) -> None:
+        ordinary = self._definitions.items.keys() | self.failed
+        generated = 0
+        for name, instance in self._instances.items.items():
+            template = self._templates.items.get(instance.string("graph") or "")
+            generated += template.size if template else 0
+            if generated > MAX_GENERATED:
+                cause = f"graphs generate more than the limit of {MAX_GENERATED:,} values"
+                raise LimitError(cause, instance.place)
+            nodes: list[ddl.Map] = []
+            with self.log.catching():
+                nodes = (
+                    template.expand(instance, ordinary) if template else self._no_graph(instance)
+                )
+            if not nodes:
+                self.failed.add(name)
+            for node in nodes:
+                self._attempt(self._add_definition, node, self._instances.layers[name])
+
+    def definitions(self, layer: int | None = None) -> list[Definition]:
+        """What was read, in all layers or in one."""
+        return [
+            definition
+            for name, definition in self._definitions.items.items()
+            if definition not in self._existing and layer in (None, self._definitions.layers[name])
+        ]
+
+    def explains(self, name: str) -> bool:
+        """Whether a missing name is that of something that failed, or of its generated nodes."""
+        instance = name.partition(f".{graphs.RESERVED}.")[0]
+        return not self.failed.isdisjoint([name, instance, name.rpartition(".")[0]])
+
+    def _attempt(self, step: Callable[[ddl.Node, int], None], node: ddl.Node, layer: int) -> bool:
+        with self.log.catching():
+            step(node, layer)
+            return True
+        if isinstance(node, ddl.Map) and (name := node.string("name")) is not None:
+            self.failed.add(name)
+        return False
+
+    def _add(self, node: ddl.Node, layer: int) -> None:
+        if isinstance(node, ddl.Map):
+            graphs.refuse_reserved_name(node)
+            type_name, place = node.string("type"), (node.get("name") or node).place
+            if type_name == graphs.TEMPLATE:
+                template = graphs.Template(node, self._suggest)
+                self._templates.add(template.name, template, layer, place)
+                return
+            if type_name == graphs.INSTANCE:
+                name = graphs.InstanceForm.from_map(node, type_name).name
+                self._instances.add(name, node, layer, place)
+                return
+        self._add_definition(node, layer)
+
+    def _add_definition(self, node: ddl.Node, layer: int) -> None:
+        definition = self._read(node)
+        self._definitions.add(definition.name, definition, layer, definition.place())
+
+    def _no_graph(self, instance: ddl.Map) -> list[ddl.Map]:
+        graph = instance.string("graph") or ""
+        if graph in self.failed:
+            return []
+        hint = self._suggest(graph, self._templates.items)
+        place = (instance.get("graph") or instance).place
+        raise SemanticalError(f"there is no graph {quote(graph)}{hint}", place)

@@ -1,0 +1,85 @@
+"""Checks a map against a pydantic model, and says where each fault stands in the text."""
+
+import re
+from functools import cache
+from itertools import islice
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails
+
+from adl import ddl
+from adl.ddl.errors import AdlError
+from adl.language.errors import ErrorLog, SemanticalError
+from adl.language.suggestions import did_you_mean
+from adl.language.values import Refusal, plain
+
+_COMPLAINTS = {"string_type": "must be a string", "tuple_type": "must be a list"}
+
+
+class Schema(BaseModel):
+    """The entries of a map. The field `checker_width` is the entry `checkerWidth`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def from_map(cls, node: ddl.Map, what: str, also: tuple[str, ...] = ("type",)) -> Self:
+        """`what` is the map's name in errors. The keys in `also` are allowed and left out."""
+        log = ErrorLog()
+        fields = _fields_by_key(cls)
+        values: dict[str, object] = {}
+        seen: set[str] = set()
+        unknown = []
+        for entry in node.entries:
+            if entry.key in seen:
+                log.add(SemanticalError(f"{entry.key} is given twice", entry.place))
+            elif entry.key in fields:
+                values[fields[entry.key]] = plain(entry.value)
+            elif entry.key not in also:
+                unknown.append(entry)
+            seen.add(entry.key)
+        hints = ""
+        for entry in unknown:
+            hint = did_you_mean(entry.key, fields.keys() - seen)
+            log.add(SemanticalError(f"{what} has no entry {entry.key}{hint}", entry.place))
+            hints += hint
+        try:
+            result = cls.model_validate(values)
+        except ValidationError as failure:
+            missing = []
+            for detail in failure.errors(include_url=False):
+                if detail["type"] != "missing":
+                    log.add(_located(detail, node))
+                elif ddl.quote(key := to_camel(str(detail["loc"][0]))) not in hints:
+                    missing.append(key)
+            if missing:
+                log.add(SemanticalError(f"{what} needs {', '.join(missing)}", node.place))
+        log.raise_any()
+        return result
+
+
+@cache
+def _fields_by_key(schema: type[Schema]) -> dict[str, str]:
+    return {to_camel(field): field for field in schema.model_fields}
+
+
+def _located(detail: ErrorDetails, node: ddl.Map) -> AdlError:
+    context = detail.get("ctx", {})
+    refusal = context.get("error")
+    if not isinstance(refusal, Refusal):
+        complaint = _COMPLAINTS.get(detail["type"], f"is refused: {detail['msg']}")
+        if detail["type"] == "literal_error":
+            literals = re.findall("'(.*?)'", context["expected"])
+            complaint = f"must be {' or '.join(map(ddl.quote, literals))}"
+            if isinstance(detail["input"], str):
+                complaint += did_you_mean(detail["input"], literals)
+        refusal = Refusal(SemanticalError, complaint)
+    if not detail["loc"]:
+        return refusal.error_class(str(refusal), node.place)
+    key = subject = to_camel(str(detail["loc"][0]))
+    value = node.get(key) or node
+    index = next(iter(detail["loc"][1:]), refusal.index)
+    if isinstance(value, ddl.List) and isinstance(index, int):
+        subject, value = f"item {index + 1} of {key}", next(islice(value, index, None))
+    return refusal.error_class(f"{subject} {refusal}", value.place)

@@ -1,0 +1,106 @@
+"""Signals, and the buffers, streams and source nodes that play them."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from adl.ddl import quote
+from adl.ddl.errors import AdlError
+from adl.language.definition import Definition, Reference
+from adl.language.errors import SemanticalError
+from adl.language.values import (
+    NOT_EMPTY,
+    Boolean,
+    Integer32,
+    ListOf,
+    Natural32,
+    Real32,
+    at_least,
+    limited_to,
+)
+from adl.limits import MAX_AUDIO_SECONDS
+
+MAX_SAMPLE_RATE = 384_000  # an hour of it still fits a WAV file
+
+Frequency = Annotated[Integer32, at_least(1)]
+
+
+class Dsp(Definition):
+    type_name = "DSP definition"
+
+    def objections(self) -> Iterator[AdlError]:
+        # The language lets an operator's input be of any type, and leaves this check to playing.
+        for source in self.references():
+            if not isinstance(source.target, Dsp):
+                cause = f"{quote(source.name)} is a {source.target.type_name}, which is no signal"
+                yield SemanticalError(cause, source.place)
+
+
+class Constant(Dsp):
+    type_name = "DSP.Constant"
+    value: Real32
+
+
+class SineWave(Dsp):
+    type_name = "DSP.SineWave"
+    frequency: Frequency
+
+
+class SawtoothWave(Dsp):
+    type_name = "DSP.SawtoothWave"
+    frequency: Frequency
+
+
+class WhiteNoise(Dsp):
+    type_name = "DSP.WhiteNoise"
+
+
+class Gain(Dsp):
+    type_name = "DSP.Gain"
+    input: Reference[Definition]
+    gain: Real32
+
+
+class LowPass(Dsp):
+    type_name = "DSP.LowPass"
+    input: Reference[Definition]
+    cutoff: Real32
+
+    def objections(self) -> Iterator[AdlError]:
+        yield from super().objections()
+        if self.cutoff <= 0:
+            yield SemanticalError("cutoff must be above 0", self.place("cutoff"))
+
+
+class Mix(Dsp):
+    type_name = "DSP.Mix"
+    inputs: Annotated[ListOf[Reference[Definition]], NOT_EMPTY]
+
+
+class SampleBuffer(Definition):
+    type_name = "SampleBuffer"
+    duration: Annotated[Natural32, limited_to(MAX_AUDIO_SECONDS, "seconds")]
+    dsp: Reference[Dsp]
+
+
+class DspStreamProvider(Definition):
+    type_name = "DSPStreamProvider"
+    dsp: Reference[Dsp]
+    sample_rate: Annotated[Natural32, limited_to(MAX_SAMPLE_RATE, "samples a second")]
+    duration: Natural32 | None = None  # endless if omitted
+
+    def objections(self) -> Iterator[AdlError]:
+        if self.sample_rate == 0:
+            yield SemanticalError("sampleRate must be above 0", self.place("sample_rate"))
+
+
+class SoundSourceNode(Definition):
+    type_name = "SoundSourceNode"
+    sample_buffer: Reference[SampleBuffer]
+    is_looping: Boolean = False
+    volume: Real32 = 1.0
+
+
+class StreamingSoundSourceNode(Definition):
+    type_name = "StreamingSoundSourceNode"
+    provider: Reference[DspStreamProvider]
+    volume: Real32 = 1.0

@@ -1,0 +1,109 @@
+"""The six widgets. Their canvas has its origin at the bottom left, and y runs up."""
+
+from collections.abc import Iterator
+
+from pydantic.alias_generators import to_camel
+
+from adl.ddl.errors import AdlError
+from adl.language.definition import Definition, Reference
+from adl.language.errors import SemanticalError
+from adl.language.suggestions import did_you_mean
+from adl.language.types.visuals import Color, Model
+from adl.language.values import Boolean, Integer32, ListOf, Natural8, Natural32, Real64
+
+STACK_ALIGNMENTS = ("Start", "Center", "End", "Stretch")
+
+
+class Widget(Definition):
+    type_name = "widget"
+    left: Integer32
+    bottom: Integer32
+    width: Natural32
+    height: Natural32
+
+
+class BorderedWidget(Widget):
+    pixel_size: Natural32 = 24
+    border_width: Natural32 = 0
+    border_red: Natural8 = 87
+    border_green: Natural8 = 104
+    border_blue: Natural8 = 118
+
+
+class Button(BorderedWidget):
+    type_name = "UI.Button"
+    text: str
+    horizontal_alignment: str = "Center"
+    vertical_alignment: str = "Center"
+    background_color: Reference[Color] | None = None
+    hovered_background_color: Reference[Color] | None = None
+    pressed_background_color: Reference[Color] | None = None
+    disabled_background_color: Reference[Color] | None = None
+    focused_background_color: Reference[Color] | None = None
+    background_red: Natural8 = 56
+    background_green: Natural8 = 120
+    background_blue: Natural8 = 240
+
+
+class Label(Widget):
+    type_name = "UI.Label"
+    text: str
+    horizontal_alignment: str
+    vertical_alignment: str
+    red: Natural8
+    green: Natural8
+    blue: Natural8
+    alpha: Natural8
+    pixel_size: Natural32
+
+    def objections(self) -> Iterator[AdlError]:
+        if self.pixel_size == 0:
+            yield SemanticalError("pixelSize must be above 0", self.place("pixel_size"))
+
+
+class StackPanel(Widget):
+    type_name = "UI.StackPanel"
+    vertical: Boolean
+    gap: Integer32
+    padding_left: Integer32
+    padding_bottom: Integer32
+    padding_right: Integer32
+    padding_top: Integer32
+    main_alignment: str
+    cross_alignment: str
+    children: ListOf[Reference[Widget]]
+    background_model: Reference[Model] | None = None
+    background_border_width: Natural32 = 0
+
+    def objections(self) -> Iterator[AdlError]:
+        for field in ("padding_left", "padding_bottom", "padding_right", "padding_top"):
+            if getattr(self, field) < 0:
+                yield SemanticalError(f"{to_camel(field)} must be at least 0", self.place(field))
+        for field in ("main_alignment", "cross_alignment"):
+            if (alignment := getattr(self, field)) not in STACK_ALIGNMENTS:
+                hint = did_you_mean(alignment, STACK_ALIGNMENTS)
+                cause = f"{to_camel(field)} must be one of {', '.join(STACK_ALIGNMENTS)}{hint}"
+                yield SemanticalError(cause, self.place(field))
+
+
+class SegmentedChoice(BorderedWidget):
+    type_name = "UI.SegmentedChoice"
+    selected_index: Natural32
+    labels: ListOf[str]
+
+    def objections(self) -> Iterator[AdlError]:
+        if not self.labels:
+            yield SemanticalError("labels must not be empty", self.place("labels"))
+
+
+class Slider(Widget):
+    type_name = "UI.Slider"
+    minimum: Real64
+    maximum: Real64
+    value: Real64
+    step: Real64
+
+
+class Toggle(Widget):
+    type_name = "UI.Toggle"
+    checked: Boolean
