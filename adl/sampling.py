@@ -49,7 +49,7 @@ class Sampler:
                     words = np.where(
                         outside, np.array(self.border, np.uint8).view(np.uint32), words
                     )
-            channels = np.moveaxis(words[..., None].view(np.uint8), -1, 0)
+            channels: NDArray[np.uint8] = np.moveaxis(words[..., None].view(np.uint8), -1, 0)
             return channels.astype(np.float32, order="C")
 
         if self.filter is Filter.NEAREST:

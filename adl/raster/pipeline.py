@@ -1,0 +1,56 @@
+"""Drawing a mesh: the stages, joined up."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from adl.raster import ordering
+from adl.raster.canvas import FAR_DEPTH, Canvas
+from adl.raster.clipping import Corners, clip
+from adl.raster.coverage import Outlines
+from adl.raster.interpolation import Gradients
+from adl.raster.mesh import Mesh
+from adl.raster.shading import Shader, attributes
+
+TRIANGLE_BATCH = 2**13
+
+
+def draw(canvas: Canvas, mesh: Mesh, matrix: ArrayLike) -> None:
+    """Draw both sides of each triangle. A corner's place in clip space is (x, y, z, 1) @ matrix."""
+    to_clip_space = np.asarray(matrix, np.float64)
+    # Positions that overflow are dropped with their triangle, and colours that do are clamped.
+    with np.errstate(all="ignore"):
+        for first in range(0, len(mesh.positions), TRIANGLE_BATCH):
+            corners = _transform(mesh, slice(first, first + TRIANGLE_BATCH), to_clip_space)
+            _fill(canvas, mesh, Outlines.project(clip(corners), canvas.size))
+
+
+def _transform(mesh: Mesh, batch: slice, matrix: NDArray[np.float64]) -> Corners:
+    x, y, z = mesh.positions[batch].T.astype(np.float64, order="C")
+    right, up, at, origin = matrix[:, :, None, None]
+    # Not a matrix product: BLAS may round two copies of one vertex differently, and open a crack.
+    in_clip_space = x * right + y * up + z * at + origin
+    return np.concatenate([in_clip_space, *(values[batch].T for values in attributes(mesh))])
+
+
+def _fill(canvas: Canvas, mesh: Mesh, outlines: Outlines) -> None:
+    z, w = outlines.corners[2:3], outlines.corners[3]
+    depth = Gradients.through(outlines, (z / w + 1) * (FAR_DEPTH / 2))
+    shader = Shader(mesh, outlines)
+    for fragments in outlines.fragments():
+        pixels = fragments.row * canvas.size[0] + fragments.column
+        if canvas.depth is None:
+            shown = ordering.in_runs(pixels)
+        else:
+            depths = depth.at(fragments)[0].clip(0, FAR_DEPTH).astype(np.int64)
+            shown = ordering.passing_depth_test(pixels, depths, canvas.depth)
+        if not len(shown):
+            continue
+        if mesh.blend is None:
+            shown = shown.take(ordering.last_of_each_run(pixels.take(shown)))
+            canvas.write(pixels.take(shown), shader.colors(fragments.take(shown)))
+            continue
+        pixels = pixels.take(shown)
+        colors = np.broadcast_to(shader.colors(fragments.take(shown)), (4, len(shown)))
+        for layer in ordering.layers(pixels):
+            places = pixels.take(layer)
+            canvas.write(places, mesh.blend.apply(colors[:, layer], canvas.read(places)))
