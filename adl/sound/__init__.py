@@ -1,0 +1,6 @@
+"""ADL's signals as samples. All sound is mono, and all arithmetic is float32."""
+
+from adl.sound.signal import Signal
+from adl.sound.sound import Sound, root_sounds, sounds
+
+__all__ = ["Signal", "Sound", "root_sounds", "sounds"]
