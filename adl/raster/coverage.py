@@ -75,7 +75,7 @@ def doubled_area(x: Integers, y: Integers) -> Integers:
 def _snap(normalized: NDArray[np.float64], pixels: int) -> Integers:
     # Rounding can leave a clipped corner outside the guard band, when it came from very far away.
     subpixels = (normalized.clip(-GUARD_BAND, GUARD_BAND) + 1) * (pixels * SUBPIXELS / 2)
-    return (subpixels.round() - SUBPIXELS // 2).astype(np.int64)
+    return np.asarray(subpixels.round(), np.int64) - SUBPIXELS // 2
 
 
 def _bounds(coordinates: Integers, pixels: int) -> tuple[Integers, Integers]:

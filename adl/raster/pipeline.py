@@ -20,7 +20,8 @@ def draw(canvas: Canvas, mesh: Mesh, matrix: ArrayLike) -> None:
     # Positions that overflow are dropped with their triangle, and colours that do are clamped.
     with np.errstate(all="ignore"):
         for first in range(0, len(mesh.positions), TRIANGLE_BATCH):
-            corners = _transform(mesh, slice(first, first + TRIANGLE_BATCH), to_clip_space)
+            batch = slice(first, min(first + TRIANGLE_BATCH, len(mesh.positions)))
+            corners = _transform(mesh, batch, to_clip_space)
             _fill(canvas, mesh, Outlines.project(clip(corners), canvas.size))
 
 

@@ -1,0 +1,97 @@
+"""RenderWare's frames: hierarchies of transforms, under their documented C names."""
+
+from adl.frames.dirty import RwFrameDirty, RwFrameGetLTM, RwFrameSyncDirty, RwFrameUpdateObjects
+from adl.frames.frame import RwFrame, RwObject, walk
+from adl.frames.hierarchy import (
+    RwFrameAddChild,
+    RwFrameCount,
+    RwFrameForAllChildren,
+    RwFrameForAllObjects,
+    RwFrameGetParent,
+    RwFrameGetRoot,
+    RwFrameRemoveChild,
+    attach,
+    detach,
+)
+from adl.frames.lifetime import (
+    RwFrameCloneHierarchy,
+    RwFrameCreate,
+    RwFrameDeInit,
+    RwFrameDestroy,
+    RwFrameDestroyHierarchy,
+    RwFrameInit,
+    RwFrameSetFreeListCreateParams,
+    free_frame_count,
+)
+from adl.frames.matrices import (
+    RwOpCombineType,
+    rwCOMBINEPOSTCONCAT,
+    rwCOMBINEPRECONCAT,
+    rwCOMBINEREPLACE,
+)
+from adl.frames.plugins import (
+    RwFrameGetPluginOffset,
+    RwFrameRegisterPlugin,
+    RwFrameRegisterPluginStream,
+    RwFrameSetStaticPluginsSize,
+    RwFrameSetStreamAlwaysCallBack,
+    RwFrameValidatePlugins,
+    reset_plugins,
+)
+from adl.frames.streams import read_frames, write_frames
+from adl.frames.transforms import (
+    RwFrameGetMatrix,
+    RwFrameOrthoNormalize,
+    RwFrameRotate,
+    RwFrameScale,
+    RwFrameSetIdentity,
+    RwFrameTransform,
+    RwFrameTranslate,
+)
+
+__all__ = [
+    "RwFrame",
+    "RwFrameAddChild",
+    "RwFrameCloneHierarchy",
+    "RwFrameCount",
+    "RwFrameCreate",
+    "RwFrameDeInit",
+    "RwFrameDestroy",
+    "RwFrameDestroyHierarchy",
+    "RwFrameDirty",
+    "RwFrameForAllChildren",
+    "RwFrameForAllObjects",
+    "RwFrameGetLTM",
+    "RwFrameGetMatrix",
+    "RwFrameGetParent",
+    "RwFrameGetPluginOffset",
+    "RwFrameGetRoot",
+    "RwFrameInit",
+    "RwFrameOrthoNormalize",
+    "RwFrameRegisterPlugin",
+    "RwFrameRegisterPluginStream",
+    "RwFrameRemoveChild",
+    "RwFrameRotate",
+    "RwFrameScale",
+    "RwFrameSetFreeListCreateParams",
+    "RwFrameSetIdentity",
+    "RwFrameSetStaticPluginsSize",
+    "RwFrameSetStreamAlwaysCallBack",
+    "RwFrameSyncDirty",
+    "RwFrameTransform",
+    "RwFrameTranslate",
+    "RwFrameUpdateObjects",
+    "RwFrameValidatePlugins",
+    "RwObject",
+    "RwOpCombineType",
+    "attach",
+    "detach",
+    "free_frame_count",
+    "read_frames",
+    "reset_plugins",
+    "rwCOMBINEPOSTCONCAT",
+    "rwCOMBINEPRECONCAT",
+    "rwCOMBINEREPLACE",
+    "walk",
+    "write_frames",
+]

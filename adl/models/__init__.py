@@ -1,0 +1,7 @@
+"""ADL Models as triangles and as pictures."""
+
+from adl.models.materials import mesh_of
+from adl.models.overlay import draw_flat
+from adl.models.turntable import drawable
+
+__all__ = ["draw_flat", "drawable", "mesh_of"]

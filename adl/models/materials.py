@@ -1,0 +1,67 @@
+"""A Model in the rasterizer's terms."""
+
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+from pydantic.alias_generators import to_snake
+
+from adl import raster
+from adl.language import Material, Model, PixelBuffer, Texture
+from adl.models.geometry import Vertices, geometry_of
+from adl.pixel_buffer import pixels
+from adl.sampling import Address, Filter, Sampler
+from adl.screen import Rgba
+
+# All the users of a model or a pixel buffer share one copy, which lasts as long as they do.
+_meshes: WeakValueDictionary[Model, raster.Mesh] = WeakValueDictionary()
+_images: WeakValueDictionary[PixelBuffer, Rgba] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=1)  # for a caller who draws one model again and again, and keeps nothing
+def mesh_of(model: Model) -> raster.Mesh:
+    """A linked Model's triangles, with its material applied."""
+    mesh = _meshes.get(model)
+    if mesh is None:
+        mesh = _meshes[model] = _build(model)
+    return mesh
+
+
+def _build(model: Model) -> raster.Mesh:
+    geometry, material = geometry_of(model.mesh.target), model.material.target
+    source = material.ambient_color_source
+    if source == "Mesh":
+        red, green, blue = (value / 255 for value in model.mesh.target.ambient_color.target.rgb)
+        return raster.Mesh(geometry.positions, (red, green, blue, 1), blend=_blend(material))
+    texture = material.ambient_color_texture.target
+    return raster.Mesh(
+        geometry.positions,
+        vertex_colors=None if source == "Texture" else geometry.colors,
+        texture=None if source == "Vertex" else _texture(texture, geometry.coordinates),
+        blend=_blend(material),
+    )
+
+
+def _blend(material: Material) -> raster.Blend | None:
+    source, destination = material.blend_source_function, material.blend_destination_function
+    if source is None or destination is None:
+        return None
+    return raster.Blend(raster.Factor[_constant(source)], raster.Factor[_constant(destination)])
+
+
+def _texture(texture: Texture, coordinates: Vertices) -> raster.Texture:
+    buffer = texture.pixel_buffer.target
+    image = _images.get(buffer)
+    if image is None:
+        image = _images[buffer] = pixels(buffer)
+    sampler = Sampler(
+        Filter[_constant(texture.magnification_filter or "Linear")],
+        Address[_constant(texture.address_mode_u or "Repeat")],
+        Address[_constant(texture.address_mode_v or "Repeat")],
+    )
+    minify = Filter[_constant(texture.minification_filter or "Linear")]
+    return raster.Texture(image, coordinates, sampler, minify)
+
+
+def _constant(literal: str) -> str:
+    """ADL's ClampToEdge is our CLAMP_TO_EDGE."""
+    return to_snake(literal).upper()

@@ -1,0 +1,77 @@
+"""A Model as an animation, with a camera and a background that show it."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from adl import raster
+from adl.drawable import Drawable
+from adl.frames.matrices import rotating
+from adl.language import Model
+from adl.models import backdrop
+from adl.models.framing import Framing
+from adl.models.materials import mesh_of
+from adl.screen import SCREEN_SIZE, Rgba, Size
+from joey.errors import InputError
+
+DEFAULT_FRAMES = 24
+_PREVIEW_SIZE = (160, 100)
+
+
+def drawable(model: Model, frames: int | None = None) -> Drawable:
+    """The model making one turn in `frames` frames. With `frames=1` it stands still."""
+    return Turntable(model, DEFAULT_FRAMES if frames is None else frames)
+
+
+class Turntable(Drawable):
+    frame_seconds = 1 / 12
+
+    def __init__(self, model: Model, frames: int) -> None:
+        if frames < 1:
+            raise InputError(f"a turntable needs at least 1 frame, not {frames}")
+        self.name = model.name
+        self.frame_count = frames
+        self._model = model
+
+    @property
+    def notes(self) -> Sequence[str]:
+        if _framing(self._model) is None:
+            return ["its mesh has no triangle with any area, so only the background shows"]
+        return ()
+
+    def truecolor(self, frame: int = 0, size: Size | None = None) -> Rgba:
+        picture = self._render(frame, size or SCREEN_SIZE, self._background)
+        picture[..., 3] = 255  # a display ignores the alpha that fragments leave behind
+        return picture
+
+    def cutout(self, frame: int = 0, size: Size | None = None) -> Rgba:
+        return backdrop.matted(*self._on_black_and_white(frame, size or SCREEN_SIZE))
+
+    @cached_property
+    def _background(self) -> backdrop.Rgb:
+        return backdrop.contrasting(*self._on_black_and_white(self.frame_count - 1, _PREVIEW_SIZE))
+
+    def _on_black_and_white(self, frame: int, size: Size) -> tuple[Rgba, Rgba]:
+        return self._render(frame, size, backdrop.BLACK), self._render(frame, size, backdrop.WHITE)
+
+    def _render(self, frame: int, size: Size, background: backdrop.Rgb) -> Rgba:
+        framing = _framing(self._model)
+        if framing is None:
+            return raster.Canvas.cleared(size, background).color
+        # Triangles in one plane would fight for depth as they turn, so they are painted in order.
+        canvas = raster.Canvas.cleared(size, background, depth_test=not framing.coplanar)
+        camera = framing.camera(size[0] / size[1], self.frame_count > 1)
+        turn = rotating((0, 1, 0), self._angle(frame))
+        raster.draw(canvas, mesh_of(self._model), framing.placement @ turn @ camera)
+        return canvas.color
+
+    def _angle(self, frame: int) -> float:
+        """The last frame is the best view, and the first is never far past it."""
+        steps = self.frame_count - 1
+        first = 360 / max(self.frame_count, DEFAULT_FRAMES)
+        return (frame - steps) * (360 - first) / max(steps, 1)
+
+
+# Only the latest model's vertices are kept, so a batch costs no more memory than its largest.
+@lru_cache(maxsize=1)
+def _framing(model: Model) -> Framing | None:
+    return Framing.of(mesh_of(model).positions)
