@@ -1,0 +1,74 @@
+"""Synths as a source of frames for the ports."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from adl.drawable import Drawable
+from adl.palette import Fitter
+from adl.pictures import read_rgba
+from adl.scinth.definition import load
+from adl.scinth.layers import Layer, render, unknown_parameter
+from adl.screen import SCREEN_SIZE, Rgba, Screen, Size
+
+FRAMES_PER_SECOND = 60
+DEFAULT_FRAMES = 60
+
+
+class Animation(Drawable):
+    """Layers in motion. Each starts at its own `time`, and gains 1/60 s a frame."""
+
+    def __init__(
+        self,
+        layers: Sequence[Layer],
+        frames: int = DEFAULT_FRAMES,
+        images: Mapping[int, Rgba] | None = None,
+    ) -> None:
+        self.name = "+".join(layer.definition.name for layer in layers)
+        self.frame_count = frames
+        self._layers = layers
+        self._images = images or {}
+
+    @property
+    def notes(self) -> Sequence[str]:
+        notes = []
+        for layer in self._layers:
+            notes += layer.definition.notes
+            scene = layer.scene(SCREEN_SIZE, self._images)
+            for texture in layer.definition.plan.textures.values():
+                if texture.by_parameter and (number := texture.buffer(scene)) not in self._images:
+                    notes.append(f"there is no image {number}, so its samples are transparent")
+        return list(dict.fromkeys(notes))
+
+    def truecolor(self, frame: int = 0, size: Size | None = None) -> Rgba:
+        elapsed = frame / FRAMES_PER_SECOND
+        layers = (replace(layer, time=layer.time + elapsed) for layer in self._layers)
+        return render(layers, size or SCREEN_SIZE, self._images)
+
+    def screens(self, dither: bool = False) -> Iterator[Screen]:
+        # The colours are already blended over black. The alpha that blending leaves behind would
+        # darken them a second time, and the server's window ignores it too.
+        fitter = Fitter(dither)
+        return (fitter.fit(self.truecolor(frame)[..., :3]) for frame in range(self.frame_count))
+
+
+def drawables(
+    path: Path,
+    *,
+    frames: int | None,
+    time: float,
+    parameters: Mapping[str, float],
+    images: Mapping[int, Path],
+) -> list[Drawable]:
+    """An animation of each definition in a file, which takes those `parameters` that it has."""
+    definitions = list(load(path).values())
+    for name in parameters:
+        if not any(name in definition.parameters for definition in definitions):
+            raise unknown_parameter(name, definitions)
+    buffers = {number: read_rgba(file) for number, file in images.items()}
+    frames = DEFAULT_FRAMES if frames is None else frames
+    animations: list[Drawable] = []
+    for definition in definitions:
+        own = {name: value for name, value in parameters.items() if name in definition.parameters}
+        animations.append(Animation([Layer(definition, time, own)], frames, buffers))
+    return animations
