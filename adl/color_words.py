@@ -18,7 +18,12 @@ def rgb_of(words: ArrayLike) -> NDArray[np.uint8]:
 def words_of(rgb: NDArray[np.uint8]) -> NDArray[np.uint16]:
     """The nearest word to each colour."""
     levels = (rgb.astype(np.uint16) + LEVEL // 2) // LEVEL
-    return levels[..., 0] << 8 | levels[..., 1] << 4 | levels[..., 2]
+    return (levels[..., 0] << 8 | levels[..., 1] << 4 | levels[..., 2]).astype(np.uint16)
+
+
+def color_counts(words: NDArray[np.uint16]) -> NDArray[np.intp]:
+    """How often each of the 4,096 words occurs."""
+    return np.bincount(words.ravel(), minlength=WORD_COUNT)
 
 
 def over_black(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:

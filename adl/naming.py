@@ -17,7 +17,9 @@ class Named(Protocol):
 Candidate = TypeVar("Candidate", bound=Named)
 
 
-def pick(candidates: Iterable[Candidate], only: str | None, what: str) -> Candidate:
+def pick(
+    candidates: Iterable[Candidate], only: str | None, what: str, how: str = "--only NAME"
+) -> Candidate:
     """The candidate called `only`, else the one whose name ends so. `what` is a singular noun."""
     choices = list(candidates)
     names = [choice.name for choice in choices]
@@ -26,17 +28,18 @@ def pick(candidates: Iterable[Candidate], only: str | None, what: str) -> Candid
     if only is None:
         if len(choices) == 1:
             return choices[0]
-        raise InputError(f"there are {len(choices)} {what}s{_menu(names)}")
-    matches = matching(choices, only)
+        raise InputError(f"there are {len(choices)} {what}s{_menu(names, how)}")
+    matches = _matching(choices, only)
     if len(matches) == 1:
         return matches[0]
     if matches:
         fitting = [match.name for match in matches]
-        raise InputError(f"{only!r} fits {len(matches)} {what}s{_menu(fitting)}")
-    raise InputError(f"no {what} is called {only!r}{_suggestion(only, names)}{_menu(names)}")
+        raise InputError(f"{only!r} fits {len(matches)} {what}s{_menu(fitting, how)}")
+    suggestion = _suggestion(only, names)
+    raise InputError(f"no {what} is called {only!r}{suggestion}{_menu(names, how)}")
 
 
-def matching(candidates: Sequence[Candidate], only: str) -> list[Candidate]:
+def _matching(candidates: Sequence[Candidate], only: str) -> list[Candidate]:
     """The best matches: the whole name, else whole dotted parts at its end, else any ending."""
     return (
         [each for each in candidates if each.name == only]
@@ -52,9 +55,9 @@ def _suggestion(only: str, names: Sequence[str]) -> str:
     return f" (did you mean {by_ending[close[0]]!r}?)" if close else ""
 
 
-def _menu(names: Sequence[str]) -> str:
+def _menu(names: Sequence[str], how: str) -> str:
     # A name comes from a file, so it must not carry control codes to the terminal.
     lines = [name if name.isprintable() else repr(name) for name in names[:MAX_NAMES_LISTED]]
     if len(names) > len(lines):
         lines.append(f"and {len(names) - len(lines)} more")
-    return "; pick one with --only NAME:" + "".join(f"\n  {line}" for line in lines)
+    return f"; pick one with {how}:" + "".join(f"\n  {line}" for line in lines)

@@ -48,4 +48,33 @@ def open_drawables(path: Path, options: Options) -> list[Drawable]:
 
 
 def _adl_drawables(path: Path, options: Options) -> list[Drawable]:
-    raise InputError("nothing to draw", path)
+    from adl import language, models, widgets
+    from adl.pixel_buffer import PixelBufferDrawable
+
+    definitions = language.load(path, options.with_paths)
+    visuals = [
+        definition
+        for definition in definitions
+        if isinstance(definition, language.PixelBuffer | language.Model | language.Widget)
+    ]
+    if not visuals:
+        counts = Counter(definition.type_name for definition in definitions)
+        found = ", ".join(f"{count} {kind}" for kind, count in counts.items()) or "no definitions"
+        raise InputError(f"nothing to draw: no PixelBuffer, Model or widget; found {found}", path)
+    if options.only is not None:
+        for definition in definitions:
+            if definition.name == options.only and definition not in visuals:
+                cause = f"{options.only!r} is a {definition.type_name}, which cannot be drawn"
+                raise InputError(cause, path)
+        visuals = [pick(visuals, options.only, "drawable")]
+    # A child that `only` names is alone in `visuals`, and so counts as a root.
+    roots = {root.name: root for root in widgets.drawables(visuals)}
+    drawables: list[Drawable] = []
+    for visual in visuals:
+        if isinstance(visual, language.PixelBuffer):
+            drawables.append(PixelBufferDrawable(visual))
+        elif isinstance(visual, language.Model):
+            drawables.append(models.drawable(visual, options.frames))
+        elif visual.name in roots:
+            drawables.append(roots[visual.name])
+    return drawables

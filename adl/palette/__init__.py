@@ -1,7 +1,7 @@
 """True colour to 16 palettes of 15 colours and black, with an SCB for each line.
 
 `exact` packs a picture that fits. For any other, `search` chooses palettes and SCBs together, and
-`mapping` gives each pixel its index. `fitter` carries the choice from one frame to the next.
+`mapping` gives each pixel its index. `steady` carries the choice from one frame to the next.
 
 Every sum is of whole numbers that its type holds exactly, so that the order of addition cannot
 matter and each processor gives the same answer.

@@ -1,6 +1,6 @@
 """Palettes that show a picture with no error at all, where such can be found.
 
-In general this is bin packing with shared items, so it is tried three ways. Cutting into bands
+In general this is bin packing with shared items, so it is tried several ways. Cutting into bands
 never misses: a picture of up to 16 bands always comes out exactly.
 """
 
@@ -19,7 +19,7 @@ def exact_palettes(histogram: Histogram, scb_hint: Iterable[int] | None = None) 
     if present.sum(axis=1).max() > FREE_ENTRIES:
         return None
     lines = [frozenset(histogram.colors[1:][line].tolist()) for line in present]
-    groups = _bands(lines) or _hinted(lines, scb_hint) or _packed(lines)
+    groups = _bands(lines) or _hinted(lines, scb_hint) or _packed(lines) or _packed(_kin(lines))
     if groups is None:
         return None
     palettes = np.zeros((PALETTE_COUNT, ENTRY_COUNT), np.uint16)
@@ -64,6 +64,27 @@ def _packed(lines: list[ColorSet]) -> list[ColorSet] | None:
         else:
             groups.append(line)
     return groups
+
+
+def _kin(lines: list[ColorSet]) -> list[ColorSet]:
+    """Join the lines that have most in common, which probably came from one palette.
+
+    Packing alone would put two sparse strangers together, and so spoil a palette for both.
+    """
+    waiting = sorted(dict.fromkeys(lines), key=len, reverse=True)
+    families: list[ColorSet] = []
+    while waiting and len(families) < PALETTE_COUNT:
+        family = waiting[0]
+        while True:
+            waiting = [line for line in waiting if not line <= family]
+            related = [
+                line for line in waiting if line & family and len(line | family) <= FREE_ENTRIES
+            ]
+            if not related:
+                break
+            family |= max(related, key=lambda line: len(line & family) / len(line))
+        families.append(family)
+    return families + waiting
 
 
 def _if_they_fit(groups: list[ColorSet]) -> list[ColorSet] | None:

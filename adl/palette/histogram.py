@@ -1,13 +1,12 @@
 """How much of each colour each line holds: all that the choice of palettes depends on."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import LEVEL, WORD_COUNT, rgb_of
+from adl.color_words import LEVEL, WORD_COUNT, color_counts, rgb_of
 
 PALETTE_COUNT = 16
 ENTRY_COUNT = 16
@@ -25,7 +24,7 @@ class Histogram:
 
     @classmethod
     def of(cls, words: Words, pixel_weights: Numbers | None = None) -> Self:
-        present = np.bincount(words.ravel(), minlength=WORD_COUNT) > 0
+        present = color_counts(words) > 0
         present[0] = True
         colors = np.flatnonzero(present).astype(np.uint16)
         column_of = present.cumsum() - 1
@@ -33,10 +32,6 @@ class Histogram:
         flat_weights = None if pixel_weights is None else pixel_weights.ravel()
         counts = np.bincount(cells.ravel(), flat_weights, len(words) * len(colors))
         return cls(colors, counts.reshape(len(words), -1).astype(np.float64))
-
-    @cached_property
-    def levels(self) -> Amounts:
-        return levels_of(self.colors)
 
     def by_palette(self, scbs: Numbers) -> Amounts:
         """The lines of each palette added up, as (palettes, colours)."""
@@ -48,18 +43,28 @@ class Histogram:
         errors: Amounts = self.weights @ distances(palettes, self.colors).min(axis=1).T
         return errors
 
+    def errors(self, palettes: Words, scbs: Numbers) -> Amounts:
+        """The squared error of each line under its own palette."""
+        return self.line_errors(palettes)[np.arange(len(scbs)), scbs]
 
-def levels_of(words: Words) -> Amounts:
+    def best_scbs(self, palettes: Words) -> Numbers:
+        scbs: Numbers = self.line_errors(palettes).argmin(axis=1)
+        return scbs
+
+
+def levels_of(words: Words) -> NDArray[np.float32]:
     """Add a last axis of red, green and blue, each 0..15."""
-    return (rgb_of(words) // LEVEL).astype(np.float64)
+    levels: NDArray[np.float32] = _LEVELS.take(words, axis=0)
+    return levels
 
 
-def distances(first: Words, second: Words) -> NDArray[np.int16]:
+def distances(first: Words, second: Words) -> NDArray[np.float32]:
     """Squared distance in levels, from every word of `first` to every word of flat `second`."""
-    total: NDArray[np.int16] = sum(
-        _SQUARES[:, second >> shift & 15].take(first >> shift & 15, axis=0) for shift in (8, 4, 0)
-    )
-    return total
+    one, other = levels_of(first.ravel()), levels_of(second).T
+    squares: NDArray[np.float32] = -2 * one @ other
+    squares += (one**2).sum(axis=1, keepdims=True)
+    squares += (other**2).sum(axis=0)
+    return squares.reshape(*first.shape, -1)
 
 
-_SQUARES = ((np.arange(16)[:, None] - np.arange(16)) ** 2).astype(np.int16)
+_LEVELS = (rgb_of(np.arange(WORD_COUNT)) // LEVEL).astype(np.float32)

@@ -48,9 +48,9 @@ def _mixes(wanted: NDArray[np.int16], palette: Numbers, palettes: Words) -> Byte
     mixes = np.empty((len(wanted), BAYER.size), np.int32)
     owed = np.zeros_like(wanted)
     for step in range(BAYER.size):
-        aim = words_of(np.clip(wanted + owed, 0, 255).astype(np.uint8))
+        aim = words_of(np.clip(wanted + owed // 2, 0, 255).astype(np.uint8))
         chosen = closest.take(palette * WORD_COUNT + aim) + palette * ENTRY_COUNT
         mixes[:, step] = order.take(chosen)
         # A debt that no nearby entry can pay would end in specks of some distant colour.
-        owed = np.clip(owed + wanted - entries.take(chosen, axis=0), -3 * LEVEL, 3 * LEVEL)
+        owed = np.clip(owed + wanted - entries.take(chosen, axis=0), -4 * LEVEL, 4 * LEVEL)
     return (np.sort(mixes, axis=1) % ENTRY_COUNT).astype(np.uint8)

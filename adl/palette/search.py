@@ -1,16 +1,61 @@
-"""Choose palettes and SCBs together."""
+"""Choose palettes and SCBs together, for a picture that does not fit exactly.
+
+It is k-means twice over: colours gather around entries, and lines around palettes.
+"""
 
 import numpy as np
 
-from adl.palette import entries
-from adl.palette.histogram import PALETTE_COUNT, Histogram, Words
+from adl.palette.entries import Demand, recentered, seeded, swapped
+from adl.palette.histogram import FREE_ENTRIES, PALETTE_COUNT, Amounts, Histogram, Numbers, Words
+
+MAX_ROUNDS = 8
+WORTH_ANOTHER_ROUND = 0.97  # the error after a round, as a share of that before
 
 
-def search(histogram: Histogram) -> Words:
+def search(histogram: Histogram, scb_hint: Numbers | None = None) -> Words:
+    """`scb_hint` is a grouping of the lines that is likely to be good."""
+    if len(histogram.colors) - 1 == FREE_ENTRIES + 1:
+        return _each_less_one(histogram.colors)
     line_count = len(histogram.weights)
-    scbs = np.arange(line_count) * PALETTE_COUNT // line_count
-    palettes = entries.seeded(histogram.colors, histogram.by_palette(scbs))
-    for _ in range(5):
-        palettes = entries.recentered(palettes, histogram.colors, histogram.by_palette(scbs))
-        scbs = histogram.line_errors(palettes).argmin(axis=1)
+    scbs = np.arange(line_count) * PALETTE_COUNT // line_count if scb_hint is None else scb_hint
+    palettes = seeded(Demand.of(histogram.colors, histogram.by_palette(scbs)))
+    error = np.inf
+    for _ in range(MAX_ROUNDS):
+        demand = Demand.of(histogram.colors, histogram.by_palette(scbs))
+        for step in (recentered, swapped, swapped, recentered):
+            palettes = step(palettes, demand)
+        choices = histogram.line_errors(palettes)
+        errors = choices.min(axis=1)
+        if errors.sum() >= WORTH_ANOTHER_ROUND * error:
+            break
+        error = errors.sum()
+        palettes, scbs = with_idle_palettes_shared(palettes, choices.argmin(axis=1), errors)
+    return palettes
+
+
+def with_idle_palettes_shared(
+    palettes: Words, scbs: Numbers, errors: Amounts
+) -> tuple[Words, Numbers]:
+    """Make each unused palette a copy of the most strained, with a share of its lines.
+
+    No pixel changes, but the two can then grow apart.
+    """
+    idle = np.flatnonzero(np.bincount(scbs, minlength=PALETTE_COUNT) == 0)
+    palettes, scbs = palettes.copy(), scbs.copy()
+    for palette in idle:
+        can_split = np.bincount(scbs, errors > 0) > 1
+        if not can_split.any():
+            break
+        strained = (np.bincount(scbs, errors) * can_split).argmax()
+        lines = np.flatnonzero((scbs == strained) & (errors > 0))
+        palettes[palette] = palettes[strained]
+        scbs[lines[len(lines) // 2 :]] = palette
+    return palettes, scbs
+
+
+def _each_less_one(colors: Words) -> Words:
+    """Sixteen colours, none black, as in much ST and Amiga art: let each line choose its loss."""
+    palettes = np.tile(colors[1:], (PALETTE_COUNT, 1))
+    np.fill_diagonal(palettes, colors[1])
+    palettes[:, 0] = 0
     return palettes

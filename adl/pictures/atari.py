@@ -56,5 +56,5 @@ def _palette(data: bytes) -> Bytes:
     nibbles = np.frombuffer(data, ">u2")[:, None] >> np.array([8, 4, 0]) & 15
     top_three = nibbles & 7
     if (nibbles & 8).any():
-        return ((top_three << 1 | nibbles >> 3) * LEVEL).astype(np.uint8)
-    return (top_three << 5 | top_three << 2 | top_three >> 1).astype(np.uint8)
+        return np.asarray((top_three << 1 | nibbles >> 3) * LEVEL, np.uint8)
+    return np.asarray(top_three << 5 | top_three << 2 | top_three >> 1, np.uint8)

@@ -34,7 +34,7 @@ def read_screen_dump(path: Path) -> Frame:
     filled = scbs & FILL_MODE > 0
     indices[filled] = _fill(indices[filled])
     words = np.frombuffer(data, "<u2", 256, PALETTES_AT).reshape(16, 16) & 0xFFF
-    return Frame.indexed(indices, rgb_of(words), scbs & 15)
+    return Frame.indexed(indices, rgb_of(words), (scbs & 15).astype(np.uint8))
 
 
 def _fill(lines: Bytes) -> Bytes:

@@ -145,7 +145,7 @@ def _palette(header: Header, mode: int, chunks: Chunks) -> Bytes:
     color_map = chunks[b"CMAP"][: 256 * 3]
     colors = np.frombuffer(color_map, np.uint8, len(color_map) // 3 * 3).reshape(-1, 3)
     if not header.flags & EIGHT_BIT_COLOR_MAP and not (colors & 15).any():
-        colors = colors | colors >> 4  # old programs wrote white as F0 F0 F0
+        colors = (colors | colors >> 4).astype(np.uint8)  # old programs wrote white as F0 F0 F0
     if mode & EXTRA_HALF_BRITE and header.planes == 6:
         colors = np.vstack([colors[:32], colors[:32] >> 1])
     return colors

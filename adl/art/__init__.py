@@ -1,0 +1,7 @@
+"""Pictures and ADL in your own program: as whole screens, or as masked sprites."""
+
+from adl.art.artwork import Art, load, shared_palette
+from adl.art.palettes import faded
+from adl.art.sprite import Sprite
+
+__all__ = ["Art", "Sprite", "faded", "load", "shared_palette"]
