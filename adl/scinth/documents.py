@@ -64,6 +64,10 @@ def read_documents(path: Path) -> Iterator[Document]:
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, (error.context, error.problem)))
         mark = error.problem_mark
+        if mark and isinstance(error, yaml.scanner.ScannerError):
+            # Quoting shows up a tab or a no-break space, which libyaml does not name.
+            quoted = b"".join(text.splitlines()[mark.line : mark.line + 1])[:60]
+            cause += f" in the line {quoted.decode(errors='replace')!r}"
         place = (mark.line + 1, mark.column + 1) if mark else ()
         raise InputError(f"YAML: {cause}", path, *place) from error
     except yaml.reader.ReaderError as error:

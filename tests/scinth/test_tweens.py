@@ -68,9 +68,9 @@ def test_a_segment_under_a_millisecond_is_skipped_with_its_level():
 
 
 def test_a_time_can_lose_a_millisecond_in_float32():
-    # Entry 100 of 360 is at 835 ms, and float32(835 / 3000) * 3000 falls short of that.
-    source = tween([0, 3000], [3], rate=120)
-    assert sample(source, 100.5 / 360) == pytest.approx([834], abs=0.01)
+    # Entry 99 of 360 is at 827 ms, and float32(827 / 3000) * 3000 falls short of that.
+    source = tween([0, 1000, 0], [1, 2], rate=120)
+    assert sample(source, 99.5 / 360) == pytest.approx([826], abs=0.01)
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,7 @@ def test_ordinary_yaml(text):
         ("---\n# nothing\n", "holds no ScinthDef"),
         ("- 1", ":1:1: a ScinthDef must be a map"),
         ("a: 1\n\tb: 2", r":2:1: YAML: .*tab"),
+        ("a:\n\t- 2", r":2:1: YAML: .* in the line '\\t- 2'"),
         (b"a: 1\nb: caf\xe9 noir\n", ":2: not UTF-8 text"),
         ("a: !!python/name:os.getcwd", ":1:4: YAML: could not determine a constructor"),
         ("? [a]\n: 1", "unhashable key"),
