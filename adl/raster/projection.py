@@ -40,7 +40,7 @@ class Perspective:
 @dataclass(frozen=True)
 class Orthographic:
     height: float = 2  # how much of the world fits between the bottom of the picture and the top
-    near: float = -1000
+    near: float = 0
     far: float = 1000
 
     def __post_init__(self) -> None:
