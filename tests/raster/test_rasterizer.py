@@ -117,7 +117,7 @@ def test_a_room_seen_from_inside_covers_each_pixel_once(seed):
     assert (times_covered(room, Perspective(near=0.001).matrix(1), (40, 40)) == 1).all()
 
 
-@given(seeds)
+@pytest.mark.parametrize("seed", range(50))
 def test_clipped_triangles_match_rays_cast_from_the_eye(seed):
     triangle = np.random.default_rng(seed).uniform((-2, -2, -6), (2, 2, 1.5), (3, 3))
     canvas = Canvas.cleared((24, 24), BLACK)
