@@ -4,7 +4,8 @@
 `mapping` gives each pixel its index. `steady` carries the choice from one frame to the next.
 
 Every sum is of whole numbers that its type holds exactly, so that the order of addition cannot
-matter and each processor gives the same answer.
+matter and each processor gives the same answer. Matrix products are kept to one palette or one
+line each: BLAS would share a larger one among threads, which on a busy computer is far slower.
 """
 
 from adl.palette.fitter import Fitter, fit, fit_frames, preview

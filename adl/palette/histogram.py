@@ -35,17 +35,19 @@ class Histogram:
 
     def by_palette(self, scbs: Numbers) -> Amounts:
         """The lines of each palette added up, as (palettes, colours)."""
-        pooled: Amounts = (scbs == np.arange(PALETTE_COUNT)[:, None]) @ self.weights
-        return pooled
+        return np.array([self.weights[scbs == each].sum(axis=0) for each in range(PALETTE_COUNT)])
 
     def line_errors(self, palettes: Words) -> Amounts:
         """The squared error of each line under each palette, as (lines, palettes)."""
-        errors: Amounts = self.weights @ distances(palettes, self.colors).min(axis=1).T
+        nearest = distances(palettes, self.colors).min(axis=1).astype(np.float64)
+        errors: Amounts = np.einsum("lc,pc->lp", self.weights, nearest)
         return errors
 
     def errors(self, palettes: Words, scbs: Numbers) -> Amounts:
         """The squared error of each line under its own palette."""
-        return self.line_errors(palettes)[np.arange(len(scbs)), scbs]
+        nearest = distances(palettes, self.colors).min(axis=1).astype(np.float64)
+        errors: Amounts = np.einsum("lc,lc->l", self.weights, nearest[scbs])
+        return errors
 
     def best_scbs(self, palettes: Words) -> Numbers:
         scbs: Numbers = self.line_errors(palettes).argmin(axis=1)
@@ -58,13 +60,13 @@ def levels_of(words: Words) -> NDArray[np.float32]:
     return levels
 
 
-def distances(first: Words, second: Words) -> NDArray[np.float32]:
-    """Squared distance in levels, from every word of `first` to every word of flat `second`."""
-    one, other = levels_of(first.ravel()), levels_of(second).T
+def distances(palettes: Words, colors: Words) -> NDArray[np.float32]:
+    """Squared distance in levels, as (palettes, entries, colours)."""
+    one, other = levels_of(palettes), levels_of(colors).T
     squares: NDArray[np.float32] = -2 * one @ other
-    squares += (one**2).sum(axis=1, keepdims=True)
+    squares += (one**2).sum(axis=2, keepdims=True)
     squares += (other**2).sum(axis=0)
-    return squares.reshape(*first.shape, -1)
+    return squares
 
 
 _LEVELS = (rgb_of(np.arange(WORD_COUNT)) // LEVEL).astype(np.float32)

@@ -49,7 +49,7 @@ def follow(
     """Adapt to `wanted`. `line_errors` is how far each line would be from the truth otherwise."""
     palettes, scbs = with_idle_palettes_shared(palettes, scbs, line_errors)
     demand = Demand.of(wanted.colors, wanted.by_palette(scbs))
-    least_gains = SWAP_GAIN * np.bincount(scbs, line_errors, PALETTE_COUNT)
+    least_gains: Amounts = np.bincount(scbs, line_errors, PALETTE_COUNT) * np.float64(SWAP_GAIN)
     palettes = recentered(palettes, demand, ENTRY_SLACK)
     for _ in range(palettes.shape[1]):
         before, palettes = palettes, swapped(palettes, demand, least_gains)

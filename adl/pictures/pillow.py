@@ -32,6 +32,11 @@ class PillowFrames:
             self._image = Image.open(io.BytesIO(stream.read()))
             animated = image.format in ANIMATED_FORMATS
             count = getattr(self._image, "n_frames", 1) if animated else 1
+            # An animated PNG may begin with a stand-in, for programs that cannot animate.
+            self._skipped = int(count > 1 and bool(image.info.get("default_image")))
+            count -= self._skipped
+            if self._skipped:
+                self._seek(0)
             self._first = self._current()
             self.durations = [self._seconds(number) for number in range(count) if count > 1]
 
@@ -43,9 +48,7 @@ class PillowFrames:
             return _with_indices_of(self._first, self._current())
 
     def _seek(self, number: int) -> None:
-        if number < self._image.tell():
-            self._image.seek(0)
-        self._image.seek(number)
+        self._image.seek(number + self._skipped)
         check_size(self._image.size, self._path)  # a GIF's later frames can be larger
 
     def _seconds(self, number: int) -> float:
