@@ -1,20 +1,23 @@
 """The pixels of a PixelBuffer."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from adl.drawable import Drawable, Rgba, Size
 from adl.language import CheckerboardFillOperation, FillOperation, PixelBuffer, SemanticalError
 from adl.language.definition import refuse_objections
-from adl.scaling import fit_into
+from adl.scaling import fit_into, fitted_size
+from adl.screen import SCREEN_SIZE
 
 
 def pixels(buffer: PixelBuffer) -> Rgba:
     """Opaque and read-only, with the top row first."""
     refuse_objections([buffer])
     # Each operation overwrites every pixel, so only the last one shows.
-    last = buffer.operations[-1] if buffer.operations else None
+    last = buffer.operations[-1].target if buffer.operations else None
     picture = np.empty((buffer.height, buffer.width, 4), np.uint8)
-    match last and last.target:
+    match last:
         case None:
             picture[:] = (0, 0, 0, 255)
         case FillOperation(color=color):
@@ -36,6 +39,15 @@ class PixelBufferDrawable(Drawable):
     def __init__(self, buffer: PixelBuffer) -> None:
         self.name = buffer.name
         self._buffer = buffer
+
+    @property
+    def notes(self) -> Sequence[str]:
+        refuse_objections([self._buffer])
+        width, height = self._buffer.width, self._buffer.height
+        shown = fitted_size((width, height), SCREEN_SIZE)
+        if shown == (width, height):
+            return []
+        return [f"scaled from {width}x{height} to {shown[0]}x{shown[1]}"]
 
     def truecolor(self, frame: int = 0, size: Size | None = None) -> Rgba:
         picture = pixels(self._buffer)

@@ -45,7 +45,8 @@ class Batch:
         skip_existing: bool = False,
     ) -> None:
         self.log = ErrorLog()
-        self.failed: set[str] = set()  # names whose absence has already been explained
+        self._failed: set[str] = set()
+        self._failed_instances: set[str] = set()
         self._read = read
         self._definitions = _Names[Definition](skip_existing)
         self._templates = _Names[graphs.Template](skip_existing)
@@ -62,21 +63,27 @@ class Batch:
                     break  # a list of something else: once is enough to say so
 
     def expand(self) -> None:
-        ordinary = self._definitions.items.keys() | self.failed
+        templates = {
+            name: self._templates.items.get(instance.string("graph") or "")
+            for name, instance in self._instances.items.items()
+        }
         generated = 0
-        for name, instance in self._instances.items.items():
-            template = self._templates.items.get(instance.string("graph") or "")
+        for name, template in templates.items():
             generated += template.size if template else 0
             if generated > MAX_GENERATED:
                 cause = f"graphs generate more than the limit of {MAX_GENERATED:,} values"
-                raise LimitError(cause, instance.place)
+                raise LimitError(cause, self._instances.items[name].place)
+        ordinary = self._definitions.items.keys() | self._failed
+        for name, template in templates.items():
+            instance = self._instances.items[name]
             nodes: list[ddl.Map] = []
             with self.log.catching():
-                nodes = (
-                    template.expand(instance, ordinary) if template else self._no_graph(instance)
-                )
+                if template:
+                    nodes = template.expand(instance, ordinary)
+                else:
+                    self._report_missing_graph(instance)
             if not nodes:
-                self.failed.add(name)
+                self._failed_instances.add(name)
             for node in nodes:
                 self._attempt(self._add_definition, node, self._instances.layers[name])
 
@@ -88,17 +95,22 @@ class Batch:
             if definition not in self._existing and layer in (None, self._definitions.layers[name])
         ]
 
-    def explains(self, name: str) -> bool:
-        """Whether a missing name is that of something that failed, or of its generated nodes."""
-        instance = name.partition(f".{graphs.RESERVED}.")[0]
-        return not self.failed.isdisjoint([name, instance, name.rpartition(".")[0]])
+    def excuse(self, name: str, may_be_instance: bool) -> None:
+        """An error has been reported for this name, so its absence is no news."""
+        self._failed.add(name)
+        if may_be_instance:
+            self._failed_instances.add(name)
+
+    def is_excused(self, name: str) -> bool:
+        instances = name.partition(f".{graphs.RESERVED}.")[0], name.rpartition(".")[0]
+        return name in self._failed or not self._failed_instances.isdisjoint(instances)
 
     def _attempt(self, step: Callable[[ddl.Node, int], None], node: ddl.Node, layer: int) -> bool:
         with self.log.catching():
             step(node, layer)
             return True
         if isinstance(node, ddl.Map) and (name := node.string("name")) is not None:
-            self.failed.add(name)
+            self.excuse(name, may_be_instance=node.string("type") == graphs.INSTANCE)
         return False
 
     def _add(self, node: ddl.Node, layer: int) -> None:
@@ -119,10 +131,9 @@ class Batch:
         definition = self._read(node)
         self._definitions.add(definition.name, definition, layer, definition.place())
 
-    def _no_graph(self, instance: ddl.Map) -> list[ddl.Map]:
+    def _report_missing_graph(self, instance: ddl.Map) -> None:
         graph = instance.string("graph") or ""
-        if graph in self.failed:
-            return []
-        hint = self._suggest(graph, self._templates.items)
-        place = (instance.get("graph") or instance).place
-        raise SemanticalError(f"there is no graph {quote(graph)}{hint}", place)
+        if graph not in self._failed:
+            hint = self._suggest(graph, self._templates.items)
+            place = (instance.get("graph") or instance).place
+            self.log.add(SemanticalError(f"there is no graph {quote(graph)}{hint}", place))

@@ -40,9 +40,6 @@ class ErrorLog:
         # Keyed, since each instance of a faulty template repeats the template's error.
         self._errors: dict[object, AdlError] = {}
 
-    def __len__(self) -> int:
-        return len(self._errors)
-
     def add(self, error: AdlError) -> None:
         for each in error.errors if isinstance(error, AdlErrors) else [error]:
             self._errors.setdefault((each.place, each.cause), each.with_traceback(None))

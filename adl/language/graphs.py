@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from adl import ddl
 from adl.ddl import quote
-from adl.language.errors import ErrorLog, SemanticalError
+from adl.language.errors import ErrorLog, NotFoundError, SemanticalError
 from adl.language.schema import Schema
 from adl.language.suggestions import Suggester
 from adl.language.types.audials import Mix, SineWave
@@ -182,8 +182,16 @@ class Template:
                 if wanted == INTEGER and not isinstance(value, ddl.String):
                     raise SemanticalError(f"in a graph, {key} must name {INTEGER}", value.place)
                 values[key] = rewrite(value)
+            if (color := node.get("color")) and node.string("color") not in defined:
+                self._refuse_local_fill_color(color)
             generated.append(node.replacing(values))
         return generated
+
+    def _refuse_local_fill_color(self, color: ddl.Node) -> None:
+        """Linking would refuse it too, but could not say why a name in plain sight is missing."""
+        if isinstance(color, ddl.String) and color.value in self._families:
+            hint = "the color of a FillOperation names a definition outside the graph"
+            raise NotFoundError(f"{quote(color.value)} is not defined; {hint}", color.place)
 
     def _bind(self, instance: ddl.Map, defined: Collection[str]) -> dict[str, ddl.Node]:
         log = ErrorLog()

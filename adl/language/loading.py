@@ -33,11 +33,11 @@ def load(
             if (real := file.resolve()) not in seen:
                 seen.add(real)
                 with batch.log.catching():
-                    batch.add([_parse_file(file, batch.failed)], layer)
+                    batch.add([_parse_file(file, batch)], layer)
     batch.expand()
     wanted = batch.definitions(layer=0)
     with batch.log.catching():
-        Definitions(batch.definitions()).link(wanted, excused=batch.explains)
+        Definitions(batch.definitions()).link(wanted, excused=batch.is_excused)
     batch.log.raise_any()
     return wanted
 
@@ -58,14 +58,18 @@ def _files_under(root: Path) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise error
 
-    for folder, _, names in os.walk(root, onerror=refuse):
+    visited: set[Path] = set()
+    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
+        real = Path(folder).resolve()
+        subfolders[:] = [] if real in visited else sorted(subfolders)  # a link may lead back
+        visited.add(real)
         for name in names:
             # macOS leaves a `._` twin of each file on foreign disks, and Emacs a `.#` lock.
             if name.lower().endswith(".adl") and not name.startswith(("._", ".#")):
                 yield Path(folder, name)
 
 
-def _parse_file(file: Path, failed: set[str]) -> ddl.Node:
+def _parse_file(file: Path, batch: Batch) -> ddl.Node:
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_ASSET_BYTES + 1)
@@ -77,7 +81,8 @@ def _parse_file(file: Path, failed: set[str]) -> ddl.Node:
         return ddl.parse(_decode(data, file), str(file))
     except AdlError as error:
         # What the file seems to define is not also reported as missing wherever it is used.
-        failed.update(_NAME_ENTRY.findall(error.place.source.text) if error.place else ())
+        for name in _NAME_ENTRY.findall(error.place.source.text) if error.place else ():
+            batch.excuse(name, may_be_instance=True)
         raise
 
 

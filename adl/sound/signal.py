@@ -75,7 +75,7 @@ def _start(node: Definition, sample_rate: int) -> Step:
 
 def _sine(phases: Samples) -> Samples:
     # numpy's float32 sine is an approximation that differs between processors.
-    return np.sin(phases * np.float32(math.tau), dtype=np.float64).astype(np.float32)
+    return np.asarray(np.sin(phases * np.float32(math.tau), dtype=np.float64), np.float32)
 
 
 def _mix(count: int, inputs: list[Samples]) -> Samples:

@@ -21,12 +21,12 @@ Pcm = NDArray[np.int16]
 
 
 def buffer_pcm(samples: Samples) -> Pcm:
-    return ((samples.clip(-1, 1) + 1) / 2 * 65535 - 32768).astype(np.int16)
+    return np.asarray((samples.clip(-1, 1) + 1) / 2 * 65535 - 32768, np.int16)
 
 
 def stream_pcm(samples: Samples) -> Pcm:
     clamped = samples.clip(-1, 1)
-    return np.where(clamped < 0, clamped * 32768, clamped * 32767).astype(np.int16)
+    return np.asarray(np.where(clamped < 0, clamped * 32768, clamped * 32767), np.int16)
 
 
 @dataclass(frozen=True)
