@@ -43,7 +43,7 @@ def open_drawables(path: Path, options: Options) -> list[Drawable]:
     else:
         from adl.pictures import open_picture
 
-        drawables = [open_picture(path)]
+        drawables = [open_picture(path, options.frames)]
     return drawables if options.only is None else [pick(drawables, options.only, "drawable")]
 
 

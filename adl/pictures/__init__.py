@@ -21,7 +21,7 @@ NATIVE_READERS = {
 }
 
 
-def open_picture(path: Path) -> Picture:
+def open_picture(path: Path, most_frames: int | None = None) -> Picture:
     reader = NATIVE_READERS.get(path.suffix.lower())
     if reader is None and is_iff(path):  # Amiga files often have no extension
         reader = read_ilbm
@@ -29,7 +29,7 @@ def open_picture(path: Path) -> Picture:
         frame = reader(path)
         return Picture(path.name, lambda _: frame)
     frames = PillowFrames(path)
-    return Picture(path.name, frames.decode, frames.durations)
+    return Picture(path.name, frames.decode, frames.durations[:most_frames])
 
 
 def read_rgba(path: Path) -> Rgba:

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 from adl.naming import pick
 from adl.sources import Options, open_drawables
@@ -77,6 +78,13 @@ def test_a_synth_is_known_by_either_extension(tmp_path, examples):
     (tmp_path / "a.YML").write_bytes((examples / "synths" / "plasma.yaml").read_bytes())
     (synth,) = open_drawables(tmp_path / "a.YML", Options(frames=2))
     assert len(list(synth.screens())) == 2
+
+
+def test_frames_ends_a_gif_early_and_never_pads_it(tmp_path):
+    first, *rest = (Image.new("RGB", (1, 1), color) for color in ("red", "green", "blue"))
+    first.save(tmp_path / "a.gif", append_images=rest)
+    gifs = [open_drawables(tmp_path / "a.gif", Options(frames=count))[0] for count in (2, 9)]
+    assert [len(list(gif.screens())) for gif in gifs] == [2, 3]
 
 
 def test_a_missing_picture_is_an_ordinary_error(tmp_path):
