@@ -75,7 +75,10 @@ def test_repeated_keys_get_through():
 @pytest.mark.parametrize(
     ("source", "column", "words"),
     [
-        *[(f"[{number}]", 2, "malformed number") for number in "+ . 1e -e2 12e+ 1.e".split()],
+        *[
+            (f"[{number}]", 2, "malformed number")
+            for number in ["+", ".", "1e", "-e2", "12e+", "1.e"]
+        ],
         ("[1, 25e]", 5, "malformed number"),
         ("- 1", 1, "malformed number"),
         ("'a'", 1, "double quotes"),

@@ -87,7 +87,7 @@ def test_the_colour_of_a_fill_is_not_a_local_name():
     fill = asset(FILL, "fill", color="ink")
     definitions = linked(template(fill, color("ink")), instance(), color("ink"))
     assert definitions["I.__graph.fill"].color.target is definitions["ink"]
-    with pytest.raises(NotFoundError, match='"tint" is not defined.*outside the graph'):
+    with pytest.raises(NotFoundError, match=r'"tint" is not defined.*outside the graph'):
         linked(template({**fill, "color": "tint"}), instance(), color("ink"))
 
 

@@ -59,7 +59,7 @@ def test_one_definition_links_only_what_it_leads_to():
 
 
 def test_the_suggestion_is_of_the_type_needed():
-    with pytest.raises(NotFoundError, match='did you mean "Ink.Blue"'):
+    with pytest.raises(NotFoundError, match=r'did you mean "Ink\.Blue"'):
         linked(
             asset(FILL, "fill", color="Ink.Bleu"),
             asset("DSP.WhiteNoise", "Ink.Bleu2"),
