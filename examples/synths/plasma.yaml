@@ -7,18 +7,19 @@ shape: {name: Quad}
 parameters:
   # Turns a second.
   - &speed {name: speed, defaultValue: 0.5, type: parameter, index: 0, dimension: 1}
-  # How far each wave moves round the ring of colours.
-  - &depth {name: depth, defaultValue: 0.2, type: parameter, index: 1, dimension: 1}
+  # How far round the ring of colours it is from one terrace to the next.
+  - &spread {name: spread, defaultValue: 0.05, type: parameter, index: 1, dimension: 1}
 constants:
   - &zero {type: constant, dimension: 1, value: 0}
   - &one {type: constant, dimension: 1, value: 1}
   - &steep {type: constant, dimension: 1, value: 2.6}
   - &back {type: constant, dimension: 1, value: -1.7}
   - &sway {type: constant, dimension: 1, value: 0.3}
+  - &swell {type: constant, dimension: 1, value: 2.3}
   - &inward {type: constant, dimension: 1, value: -4.5}
 tweens:
   - dimension: 4
-    levels: [[0.07, 0, 0.27, 1], [0.73, 0.07, 0.47, 1], [1, 0.8, 0.33, 1], [0.73, 0.07, 0.47, 1],
+    levels: [[0.07, 0, 0.27, 1], [0.8, 0.07, 0.47, 1], [1, 0.87, 0.4, 1], [0, 0.6, 0.67, 1],
              [0.07, 0, 0.27, 1]]
     durations: [1, 1, 1, 1]
     curves: 18  # linear
@@ -36,9 +37,9 @@ vgens:
      outputs: [&eastward {type: vgen, vgenIndex: 3, outputIndex: 0, dimension: 1}]}
   - {className: VDot, rate: pixel, inputs: [*position, *south],
      outputs: [&southward {type: vgen, vgenIndex: 4, outputIndex: 0, dimension: 1}]}
-  - {className: VSinOsc, rate: pixel, inputs: [*speed, *eastward, *depth, *zero],
+  - {className: VSinOsc, rate: pixel, inputs: [*speed, *eastward, *swell, *zero],
      outputs: [&first {type: vgen, vgenIndex: 5, outputIndex: 0, dimension: 1}]}
-  - {className: VSinOsc, rate: pixel, inputs: [*speed, *southward, *depth, *first],
+  - {className: VSinOsc, rate: pixel, inputs: [*speed, *southward, *swell, *first],
      outputs: [&second {type: vgen, vgenIndex: 6, outputIndex: 0, dimension: 1}]}
   # Rings round a point that swings from side to side.
   - {className: VSinOsc, rate: frame, inputs: [*speed, *zero, *sway, *sway],
@@ -49,7 +50,16 @@ vgens:
      outputs: [&radius {type: vgen, vgenIndex: 9, outputIndex: 0, dimension: 1}]}
   - {className: VMul, rate: pixel, inputs: [*radius, *inward],
      outputs: [&rings {type: vgen, vgenIndex: 10, outputIndex: 0, dimension: 1}]}
-  - {className: VSinOsc, rate: pixel, inputs: [*speed, *rings, *depth, *second],
+  - {className: VSinOsc, rate: pixel, inputs: [*speed, *rings, *swell, *second],
      outputs: [&height {type: vgen, vgenIndex: 11, outputIndex: 0, dimension: 1}]}
-  - {className: VTweenSampler4, rate: pixel, tween: {index: 0}, inputs: [*height],
+  # Fourteen terraces fit one palette exactly. Their colours then cycle round the ring.
+  - {className: VFloor, rate: pixel, inputs: [*height],
+     outputs: [&terrace {type: vgen, vgenIndex: 12, outputIndex: 0, dimension: 1}]}
+  - {className: VMul, rate: pixel, inputs: [*terrace, *spread],
+     outputs: [&place {type: vgen, vgenIndex: 13, outputIndex: 0, dimension: 1}]}
+  - {className: VSaw, rate: frame, inputs: [*speed, *zero],
+     outputs: [&cycle {type: vgen, vgenIndex: 14, outputIndex: 0, dimension: 1}]}
+  - {className: VAdd, rate: pixel, inputs: [*place, *cycle],
+     outputs: [&hue {type: vgen, vgenIndex: 15, outputIndex: 0, dimension: 1}]}
+  - {className: VTweenSampler4, rate: pixel, tween: {index: 0}, inputs: [*hue],
      outputs: [{dimension: 4}]}

@@ -15,12 +15,14 @@ constants:
   - &one {type: constant, dimension: 1, value: 1}
   - &minus {type: constant, dimension: 1, value: -1}
   - &six {type: constant, dimension: 1, value: 6}
+  - &fourteen {type: constant, dimension: 1, value: 14}
+  - &gain {type: constant, dimension: 1, value: 3.6}
   - &bore {type: constant, dimension: 1, value: 4.5}
 tweens:
   - dimension: 4
-    levels: [[0.6, 1, 1, 1], [0, 0.4, 0.67, 1], [0, 0, 0, 1],
-             [0, 0, 0, 1], [0.87, 0.27, 0, 1], [1, 0.93, 0.53, 1]]
-    durations: [1, 0.8, 0.25, 0.8, 1]
+    levels: [[0.67, 1, 1, 1], [0, 0.47, 0.73, 1], [0, 0, 0, 1],
+             [0.87, 0.27, 0, 1], [1, 0.93, 0.53, 1]]
+    durations: [1, 0.8, 0.8, 1]
     curves: 18  # linear
     sampleRate: 60
 vgens:
@@ -52,13 +54,19 @@ vgens:
      outputs: [&wave {type: vgen, vgenIndex: 11, outputIndex: 0, dimension: 1}]}
   - {className: VClamp, rate: pixel, inputs: [*wave, *minus, *one],
      outputs: [&tile {type: vgen, vgenIndex: 12, outputIndex: 0, dimension: 1}]}
-  # Cool tiles read the tween to the left of its middle and warm ones to the right.
-  # The middle is black, and distance pulls both towards it.
-  - {className: VDiv, rate: pixel, inputs: [*one, *far],
+  # Distance dims the tiles. Fifteen whole shades, from -7 to 7, fit one palette exactly.
+  - {className: VMul, rate: pixel, inputs: [*radius, *gain],
      outputs: [&light {type: vgen, vgenIndex: 13, outputIndex: 0, dimension: 1}]}
   - {className: VMul, rate: pixel, inputs: [*tile, *light],
      outputs: [&lit {type: vgen, vgenIndex: 14, outputIndex: 0, dimension: 1}]}
   - {className: VAdd, rate: pixel, inputs: [*lit, *half],
-     outputs: [&shade {type: vgen, vgenIndex: 15, outputIndex: 0, dimension: 1}]}
-  - {className: VTweenSampler4, rate: pixel, tween: {index: 0}, inputs: [*shade],
+     outputs: [&raised {type: vgen, vgenIndex: 15, outputIndex: 0, dimension: 1}]}
+  - {className: VFloor, rate: pixel, inputs: [*raised],
+     outputs: [&shade {type: vgen, vgenIndex: 16, outputIndex: 0, dimension: 1}]}
+  # Cool tiles read the tween to the left of its black middle, and warm ones to the right.
+  - {className: VDiv, rate: pixel, inputs: [*shade, *fourteen],
+     outputs: [&offset {type: vgen, vgenIndex: 17, outputIndex: 0, dimension: 1}]}
+  - {className: VAdd, rate: pixel, inputs: [*offset, *half],
+     outputs: [&place {type: vgen, vgenIndex: 18, outputIndex: 0, dimension: 1}]}
+  - {className: VTweenSampler4, rate: pixel, tween: {index: 0}, inputs: [*place],
      outputs: [{dimension: 4}]}

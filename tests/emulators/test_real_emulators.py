@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import psutil
 import pytest
@@ -59,6 +61,15 @@ def test_two_planes_swapped_fail(name, need_emulator):
     result = emulators.check(port, words)
     assert 28_000 < result.wrong_pixels < 33_000  # the swap changes about half of the pixels
     assert result.first_wrong.startswith("pixel (")
+
+
+def test_a_late_frame_of_the_demo(joey, need_emulator):
+    for name in emulators.PORTS:
+        need_emulator(name)
+    result = joey("verify", "--emulators", "--frame", 101, "--json")
+    (demo,) = json.loads(result.stdout)["sources"]
+    counts = {shot["port"]: shot["wrong_pixels"] for shot in demo["emulators"]}
+    assert (result.returncode, counts) == (0, dict.fromkeys(emulators.PORTS, 0))
 
 
 def test_the_amigas_boot_screens_do_not_pass_for_a_black_frame(need_emulator):

@@ -100,3 +100,11 @@ def test_the_examples_move_and_repeat(examples, name, period):
     first, later, again = (synth.truecolor(frame).astype(int) for frame in (0, 20, period))
     assert np.abs(first - later).mean() > 5
     assert np.abs(first - again).mean() < 0.1
+
+
+@pytest.mark.parametrize("name", ["plasma", "tunnel", "copper"])
+def test_the_examples_fit_their_palettes_exactly_so_cannot_flicker(examples, name):
+    path = examples / "synths" / f"{name}.yaml"
+    (synth,) = drawables(path, frames=20, time=0.3, parameters={}, images={})
+    for frame, screen in enumerate(synth.screens()):
+        assert np.abs(screen.rgb().astype(int) - synth.truecolor(frame)[..., :3]).max() <= 8

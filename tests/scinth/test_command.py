@@ -1,0 +1,26 @@
+import json
+
+import pytest
+from PIL import Image
+
+from tests.scinth.graphs import V, as_yaml, document, gray, vector
+
+
+@pytest.mark.parametrize("name", ["plasma", "tunnel", "copper"])
+def test_the_examples_agree_on_all_seven_ports(joey, examples, name):
+    result = joey("verify", examples / "synths" / f"{name}.yaml", "--frames", 3, "--json")
+    (source,) = json.loads(result.stdout)["sources"]
+    assert result.returncode == 0
+    assert [len(frame["hashes"]) for frame in source["frames"]] == [7, 7, 7]
+
+
+def test_every_option_reaches_the_picture(joey, tmp_path):
+    Image.new("RGB", (1, 1), (0, 0, 77)).save(tmp_path / "dot.png")
+    image = V("VSampler", 4, vector(0.5, 0.5), sampler={"image": 2, "imageArgType": "constant"})
+    color = V("VRGBOut", 4, V("VSaw", 1, 1, 0), "0", V("VZ", 1, image))
+    mixed = document(color, name="mixed", parameters=[{"name": "on", "defaultValue": 0}])
+    (tmp_path / "two.yml").write_text(as_yaml(document(gray(1)), mixed))
+    options = "--only mixed --time 0.2 --param on=0.4 --image 2=dot.png --truecolor --size 5x3"
+    assert joey("render", "two.yml", *options.split(), "-o", "out.png").returncode == 0
+    with Image.open(tmp_path / "out.png") as picture:
+        assert (picture.size, picture.getpixel((4, 2))) == ((5, 3), (51, 102, 77, 255))
