@@ -138,6 +138,13 @@ def test_clipped_triangles_match_rays_cast_from_the_eye(seed):
     assert (canvas.color <= wanted.max(axis=0) + 1).all()
 
 
+def test_a_later_mesh_at_the_same_depth_is_hidden():
+    canvas = Canvas.cleared((4, 4), BLACK)
+    for color in ((1, 0, 0, 1), (0, 1, 0, 1)):
+        draw(canvas, Mesh(SQUARE, color), IDENTITY)
+    assert (canvas.color == (255, 0, 0, 255)).all()
+
+
 def test_an_orthographic_camera_ignores_distance():
     matrix = Orthographic(height=4, near=1, far=9).matrix(2)
     covered = [times_covered(SQUARE - [0, 0, z], matrix, (8, 4)).sum() for z in (0, 2, 8, 10)]
