@@ -39,7 +39,7 @@ class AtariST(RasterPalettePort):
         self.line_palettes[page] = (red << 8 | green << 4 | blue)[colors.scbs]
 
     def line_colors(self, page: int) -> Picture:
-        return _LIGHT.take(self.line_palettes[page])
+        return _LIGHT.take(self.line_palettes[page, :])
 
     def describe_register(self, page: int, x: int, y: int) -> str:
         index = self.index_at(page, x, y)

@@ -42,7 +42,7 @@ class X68000(RasterPalettePort):
         self.line_palettes[page] = (green << 11 | red << 6 | blue << 1)[colors.scbs]
 
     def line_colors(self, page: int) -> Picture:
-        return _LIGHT.take(self.line_palettes[page])
+        return _LIGHT.take(self.line_palettes[page, :])
 
     def describe_register(self, page: int, x: int, y: int) -> str:
         index = self.index_at(page, x, y)

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.buffers import Bytes
@@ -60,7 +61,7 @@ class Planar(Pixels):
         self._bytes_under(rect)[...] = source._bytes_under(rect)
 
     def chunky(self) -> Bytes:
-        nibbles = _NIBBLES.take(self.data[3], mode="wrap")
+        nibbles: NDArray[np.uint32] = _NIBBLES.take(self.data[3], mode="wrap")
         for plane in (2, 1, 0):
             nibbles += nibbles
             nibbles |= _NIBBLES.take(self.data[plane], mode="wrap")

@@ -1,0 +1,1 @@
+"""Judges a port written in C, through a shared library that runs in a child process."""

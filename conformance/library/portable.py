@@ -1,0 +1,29 @@
+"""Keeps our own rulings away from a port that is bound only by JoeyLib's specification."""
+
+from conformance.calls import COPY_RECT, PASTE
+from conformance.trace.step import Step
+from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
+from joey.constants import DEFAULT_MAX_SURFACES
+
+# A plain port may visit every pixel of a rectangle, seen or not, and must not be called hung.
+MAX_AREA = 2_500_000
+
+
+def portable(step: Step) -> Step | None:
+    """A step with the same effect that any right port can be given, or None if it has none."""
+    values = step.named()
+    if step.call == "jlInit":
+        # Whether the stage counts, and what 0 means, are the port's own business.
+        return step.replace(config=min((values["config"] or DEFAULT_MAX_SURFACES) + 1, 0xFFFF))
+    if step.call == "jlPaletteSet":
+        return step.replace(colors16=tuple(word & 0xFFF for word in values["colors16"]))
+    if step.call in ("jlSurfaceCopy", COPY_RECT) and values["dst"] == values["src"]:
+        return None
+    if step.call == COPY_RECT and values["w"] == 0 and values["x"] % 16:
+        return None
+    if step.call in (PASTE, COPY_RECT, "jlFillRect") and values["w"] * values["h"] > MAX_AREA:
+        return step.replace(
+            w=max(1, min(values["w"], JL_SURFACE_WIDTH - values["x"])),
+            h=max(1, min(values["h"], JL_SURFACE_HEIGHT - values["y"])),
+        )
+    return step

@@ -1,0 +1,261 @@
+"""Judges an outside port on what JoeyLib's specification says, and on nothing else."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from conformance.calls import (
+    CALLS,
+    NULL,
+    PRESENT,
+    READ_DISPLAY,
+    SNAP,
+    STAGE,
+    WAIT,
+    WRITTEN,
+    Scope,
+)
+from conformance.library.hashes import HashRules
+from conformance.library.portable import portable
+from conformance.library.process import Library, LibraryProcess
+from conformance.mismatch import (
+    Aspect,
+    Mismatch,
+    compare_display,
+    compare_file,
+    compare_result,
+    compare_snap,
+    compare_surface,
+)
+from conformance.printing import call_text
+from conformance.reference.display import color_table, picture
+from conformance.reference.surface import HEIGHT, WIDTH, Surface
+from conformance.subject import Expected, Subject
+from conformance.trace.buffers import Transfer, paste_step
+from conformance.trace.slots import Slots
+from conformance.trace.step import Step
+from joey.port import Picture
+from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
+
+_WHOLE = Transfer(0, 0, WIDTH, HEIGHT, WIDTH, False)
+_SAVE, _LOAD = "jlSurfaceSaveFile", "jlSurfaceLoadFile"
+_DISPLAY_CALLS = {"jlStageGet", PRESENT, WAIT, READ_DISPLAY}
+_COLOR_WRITERS = {"jlPaletteSet", "jlScbSet", "jlScbSetRange", "jlSurfaceCopy", _LOAD}
+_COLOR_READERS = {"jlPaletteGet", "jlScbGet", "jlSurfaceHash", READ_DISPLAY, _SAVE, _LOAD}
+
+
+class LibrarySubject(Subject):
+    """Uses only the calls in `usable`. It skips a step with any other, and pastes in its effect."""
+
+    def __init__(self, library: Library, usable: Iterable[str]) -> None:
+        self.name = library.path.name
+        self.library = library
+        self.usable = set(usable)
+        if _SAVE not in self.usable:
+            self.usable.discard(_LOAD)  # it can load only what it saved
+        self.skipped: set[str] = set()
+        self.process: LibraryProcess | None = None
+        self.alive = True
+        self._slots = Slots()
+
+    def follow(self, step: Step, expected: Expected) -> None:
+        if not self.alive:
+            return
+        try:
+            if self.process is None and step.call != "jlInit":
+                self._start(Step("jlInit", (0,)))
+            self._follow(step, expected)
+        except Mismatch as mismatch:
+            self.alive = self.alive and mismatch.aspect not in (Aspect.CRASH, Aspect.HANG)
+            raise
+
+    def check_everything(self, expected: Expected) -> None:
+        if self.alive and self.process:
+            for number in self._pointers.keys() & expected.reference.surfaces.keys():
+                self._check_surface(number, expected.reference.surfaces[number])
+
+    def stage_hash(self) -> int | None:
+        return self._stage_hash if self.alive and "jlSurfaceHash" in self.usable else None
+
+    def close(self) -> None:
+        if self.process:
+            self.process.close()
+
+    def content(self, number: int, assumed: Surface) -> Surface:
+        """A surface as the library reports it, with `assumed` for what it cannot report."""
+        got = Surface(self._snap(number, _WHOLE), assumed.scbs, assumed.palettes)
+        if "jlScbGet" in self.usable:
+            steps = [Step("jlScbGet", (number, line)) for line in range(HEIGHT)]
+            got.scbs = np.array(self._look(*steps), np.uint8)
+        if "jlPaletteGet" in self.usable:
+            steps = [Step("jlPaletteGet", (number, palette)) for palette in range(16)]
+            got.palettes = np.frombuffer(b"".join(self._look(*steps)), np.uint16).reshape(16, 16)
+        return got
+
+    def display(self) -> Picture | None:
+        """What the library's display shows now, if it can say."""
+        if not (self.alive and self.process and self.usable >= _DISPLAY_CALLS):
+            return None
+        words = np.frombuffer(self._look(Step(READ_DISPLAY))[0], np.uint16).reshape(HEIGHT, WIDTH)
+        colors = color_table((self.library.color_bits,) * 3)
+        shown: Picture = colors.take(words, mode="wrap")
+        shown ^= words >> 12  # a stray high bit shows too
+        return shown
+
+    def _start(self, init: Step) -> None:
+        """A C port need not survive a second jlInit, so each gets a new process."""
+        self.close()
+        self.process = LibraryProcess(self.library)
+        self._pointers: dict[int, int | None] = {NULL: None}
+        self._hashes = HashRules()
+        self._stage_hash: int | None = None
+        self._has_presented = self._has_landed = False
+        if "jlInit" in self.usable:
+            compare_result(True, self._call(portable(init) or init))
+        if "jlStageGet" in self.usable:
+            self._adopt(STAGE, Step("jlStageGet"))
+            self._check_surface(STAGE, Surface())
+
+    def _follow(self, step: Step, expected: Expected) -> None:
+        scope = CALLS[step.call].scope
+        if scope is Scope.DAMAGE:
+            self._slots.damage(step)
+        if scope is not Scope.API:
+            return
+        if step.call == "jlInit":
+            self._start(step)
+        elif STAGE in step.surfaces() and STAGE not in self._pointers:
+            self.skipped.add("jlStageGet")  # an ordinary surface stands in
+            self._adopt(STAGE, Step("jlSurfaceCreate", (1,)))
+        if step.call not in self.usable:
+            self._skip(step, expected)
+        elif step.call != "jlInit" and (given := portable(step)):
+            self._make(given, expected)
+        for number in self._pointers.keys() & expected.named_by(step):
+            self._check_surface(number, expected.reference.surfaces[number])
+
+    def _make(self, step: Step, expected: Expected) -> None:
+        match step.call:
+            case "jlSurfaceCreate":
+                if expected.result:  # running out of surfaces is a ruling of ours
+                    self._adopt(step.args[0], step)
+            case "jlSurfaceDestroy":
+                if step.args[0] != STAGE or "jlStageGet" in self.usable:
+                    self._call(step)
+                if step.args[0] > STAGE:
+                    del self._pointers[step.args[0]]
+            case "jlStageGet":
+                if self._call(step) != self._pointers[STAGE]:
+                    raise Mismatch(Aspect.RESULT, "returned another surface than before")
+            case "jlSurfaceSaveFile" | "jlSurfaceLoadFile":
+                self._make_file_call(step, expected)
+            case "jlSurfaceSnapIndexed":
+                compare_snap(step, expected.result, np.frombuffer(self._call(step), np.uint8))
+            case "jlPaletteGet":
+                compare_result(expected.result, np.frombuffer(self._call(step), "H").tolist())
+            case "jlSamplePixel" | "jlScbGet":
+                compare_result(expected.result, self._call(step))
+            case "jlTestReadDisplay":
+                self._check_display(expected.reference.presented)
+            case _:
+                self._call(step)
+        if step.call == PRESENT:
+            self._has_presented, self._has_landed = True, False
+        elif step.call == WAIT:
+            self._has_landed = self._has_presented
+            self._check_display(expected.reference.presented)
+
+    def _make_file_call(self, step: Step, expected: Expected) -> None:
+        number, slot = step.args
+        wanted, error = expected.reference.surfaces[number], self._last_error()
+        with self._slots.on_disk(slot) as path:
+            assert self.process
+            compare_result(expected.result, self.process.call(step, self._pointers, path))
+        if self._last_error() != error:
+            raise Mismatch(Aspect.RESULT, "it set jlLastError", witness=[Step("jlLastError")])
+        if step.call == _SAVE and expected.result:
+            _compare_saved(wanted, self._slots.contents.get(slot, b""))
+        if step.call == _LOAD and not expected.result:
+            self._restore_pixels(number, wanted)  # a failed load may overwrite them
+
+    def _skip(self, step: Step, expected: Expected) -> None:
+        if step.call != READ_DISPLAY:
+            self.skipped.add(step.call)
+        if step.call in _COLOR_WRITERS:
+            self.usable -= _COLOR_READERS
+        for kind, number in step.typed():
+            if kind is WRITTEN:
+                self._restore_pixels(number, expected.reference.surfaces[number])
+
+    def _restore_pixels(self, number: int, wanted: Surface) -> None:
+        if not np.array_equal(self._snap(number, _WHOLE), wanted.pixels):
+            self._look(paste_step(number, _WHOLE, wanted.pixels.tobytes()))
+
+    def _adopt(self, number: int, step: Step) -> None:
+        pointer = self._call(step)
+        if pointer is None or pointer in self._pointers.values():
+            self.alive = False  # no later call could be given this surface
+            what = "NULL" if pointer is None else "a surface that is still in use"
+            raise Mismatch(Aspect.RESULT, f"{step.call} returned {what}")
+        self._pointers[number] = pointer
+        self._hashes.forget(number)
+
+    def _check_surface(self, number: int, wanted: Surface) -> None:
+        try:
+            compare_surface(number, wanted, self.content(number, wanted))
+        except Mismatch as mismatch:
+            if mismatch.aspect is Aspect.PIXELS and self._snap_is_to_blame(mismatch, wanted):
+                whole_snap = Step(SNAP, (number, *_WHOLE))
+                detail = f"{mismatch}. Another call reads it rightly, so the fault is in "
+                detail += call_text(whole_snap)
+                raise Mismatch(Aspect.BUFFER, detail, mismatch.pictures, [whole_snap]) from None
+            raise
+        if "jlSurfaceHash" in self.usable:
+            [got] = self._look(Step("jlSurfaceHash", (number,)))
+            if number == STAGE:
+                self._stage_hash = got
+            self._hashes.check(number, wanted, got)
+
+    def _snap_is_to_blame(self, mismatch: Mismatch, wanted: Surface) -> bool:
+        [sample] = mismatch.witness
+        number, x, y = sample.args
+        opinions = [self._snap(number, Transfer(0, y, WIDTH, 1, WIDTH, False))[0, x]]
+        if sample.call in self.usable:
+            opinions += self._look(sample)
+        return wanted.pixels[y, x] in opinions
+
+    def _check_display(self, presented: Surface) -> None:
+        if self._has_landed and (got := self.display()) is not None:
+            compare_display(picture(presented, (self.library.color_bits,) * 3), got)
+
+    def _last_error(self) -> object:
+        return self._look(Step("jlLastError")) if "jlLastError" in self.usable else None
+
+    def _snap(self, number: int, area: Transfer) -> Any:
+        return np.frombuffer(self._look(Step(SNAP, (number, *area)))[0], np.uint8).reshape(
+            -1, area.w
+        )
+
+    def _call(self, step: Step) -> Any:
+        assert self.process
+        return self.process.call(step, self._pointers)
+
+    def _look(self, *steps: Step) -> list[Any]:
+        """Calls of our own, made to see what a step did."""
+        assert self.process
+        try:
+            return self.process.call_each(list(steps), self._pointers)
+        except Mismatch as mismatch:
+            self.alive = mismatch.aspect is Aspect.MEMORY
+            detail = f"when {steps[0].call} was then called to check it, {mismatch}"
+            raise Mismatch(mismatch.aspect, detail, witness=steps[-1:]) from None
+
+
+def _compare_saved(wanted: Surface, file: bytes) -> None:
+    """The pixels' order and the palettes' byte order are the port's own."""
+    if len(file) != FILE_SIZE:
+        compare_file(bytes(FILE_SIZE), file)
+    compare_file(wanted.scbs.tobytes(), file[SCB_OFFSET:PALETTE_OFFSET], SCB_OFFSET)
+    if file[PALETTE_OFFSET:] != wanted.palettes.astype(">u2").tobytes():
+        compare_file(wanted.palettes.astype("<u2").tobytes(), file[PALETTE_OFFSET:], PALETTE_OFFSET)

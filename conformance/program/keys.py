@@ -1,0 +1,43 @@
+"""Gives a program the keys of a recorded play."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from conformance.calls import PRESENT, WAIT
+from conformance.trace.step import Step
+
+
+class Moment(NamedTuple):
+    """Time as a program sees it, so that a change in how it draws does not shift the keys."""
+
+    frames: int = 0
+    blanks: int = 0  # since the last present
+    polls: int = 0  # since the last present or blank
+
+    def after(self, step: Step) -> "Moment":
+        if step.call == PRESENT:
+            return Moment(self.frames + 1)
+        if step.call == WAIT:
+            return Moment(self.frames, self.blanks + 1)
+        return self._replace(polls=self.polls + 1) if step.call == "keys" else self
+
+
+class RecordedKeys:
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self._moments = [Moment(-1)]
+        self._held: list[tuple[str, ...]] = [()]
+        self._now = moment = Moment()
+        for step in steps:
+            if step.call == "keys" and step.args[0] != self._held[-1]:
+                self._moments.append(moment)
+                self._held.append(step.args[0])
+            moment = moment.after(step)
+
+    def notice(self, step: Step) -> Step:
+        """Follow the new run."""
+        self._now = self._now.after(step)
+        return step
+
+    def held(self) -> set[str]:
+        return set(self._held[bisect_right(self._moments, self._now) - 1])

@@ -1,0 +1,119 @@
+"""The parent's side: a program's calls, as it makes them."""
+
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+
+from conformance.calls import PRESENT, WAIT
+from conformance.program.host import ASK_KEYS, FINISHED
+from conformance.trace.step import Step
+from joey.errors import InputError
+
+# A program that never presents must end too. Each limit counts from the last present.
+DEFAULT_PATIENCE_SECONDS = 30.0
+MAX_IDLE_BLANKS = 3600  # a minute of waiting, most likely for a key
+MAX_CALLS_IN_A_FRAME = 500_000  # several for each pixel
+
+_START_HOST = (
+    "import sys, pathlib, conformance.program.host as host; host.main(pathlib.Path(sys.argv[1]))"
+)
+_EXIT_SECONDS = 5  # for the program's own atexit handlers
+
+
+def program_steps(
+    program: Path, held_keys: Callable[[], set[str]] = set, patience: float | None = None
+) -> Generator[Step, None, None]:
+    """Run the program for as long as this is read. Closing the generator ends it.
+
+    `held_keys` is asked once every earlier step has been read. With `patience`, a program that
+    goes that many seconds without a present is an error.
+    """
+    program.open("rb").close()  # fail here, in the usual words, if it cannot be read
+    command = [sys.executable, "-P", "-u", "-c", _START_HOST, str(program)]
+    child = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+    )
+    assert child.stdin and child.stdout
+    watchdog = _Watchdog(child, patience)
+    try:
+        while True:
+            try:
+                message = pickle.load(child.stdout)
+            except (EOFError, pickle.UnpicklingError):
+                break
+            if isinstance(message, InputError):
+                raise message
+            if message == FINISHED:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_EXIT_SECONDS)
+                return
+            if message == ASK_KEYS:
+                with suppress(BrokenPipeError):
+                    child.stdin.write(pickle.dumps(held_keys()))
+                    child.stdin.flush()
+                continue
+            if message.call == PRESENT:
+                watchdog.last_present = time.monotonic()
+            yield message
+        status = child.wait()
+        if watchdog.fired:
+            cause = f"no jlStagePresent in {patience:g} seconds; --timeout allows it longer"
+            raise InputError(cause, program)
+        raise InputError(f"the program's process ended abruptly, with status {status}", program)
+    finally:
+        watchdog.stop.set()
+        child.kill()
+        child.wait()
+        child.stdout.close()
+        with suppress(BrokenPipeError):
+            child.stdin.close()
+
+
+class _Watchdog:
+    def __init__(self, child: subprocess.Popen[bytes], patience: float | None) -> None:
+        self.last_present = time.monotonic()
+        self.fired = False
+        self.stop = threading.Event()
+        if patience is not None:
+            threading.Thread(target=self._watch, args=[child, patience], daemon=True).start()
+
+    def _watch(self, child: subprocess.Popen[bytes], patience: float) -> None:
+        while not self.stop.wait(0.1):
+            if time.monotonic() - self.last_present > patience:
+                self.fired = True
+                child.kill()
+                return
+
+
+def first_frames(steps: Generator[Step, None, None], limit: int, program: Path) -> Iterator[Step]:
+    """Up to `limit` frames of a program, and then `cutOff` if it had more to show."""
+    frames = 0
+    held_back: list[Step] = []  # calls past the last frame count only if the program then ends
+    blanks = calls = 0
+    with closing(steps):
+        try:
+            for step in steps:
+                blanks, calls = blanks + (step.call == WAIT), calls + 1
+                if calls > MAX_CALLS_IN_A_FRAME:
+                    cause = f"no jlStagePresent in {MAX_CALLS_IN_A_FRAME:,} calls, the limit"
+                    raise InputError(cause, *(step.origin or (program, None)))
+                if blanks > MAX_IDLE_BLANKS or (frames == limit and step.call == PRESENT):
+                    break
+                if frames == limit:
+                    held_back.append(step)
+                    continue
+                if step.call == PRESENT:
+                    frames, blanks, calls = frames + 1, 0, 0
+                yield step
+            else:
+                yield from held_back
+                return
+        except InputError:
+            if frames < limit:
+                raise
+    yield Step("cutOff")

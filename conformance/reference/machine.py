@@ -1,0 +1,153 @@
+"""The jl calls on plain surfaces. Surfaces and files go by number, and arguments are trusted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conformance.reference.surface import HEIGHT, WIDTH, Surface
+
+Bytes = NDArray[np.uint8]
+
+
+def on_surface(start: int, length: int, size: int) -> range:
+    """Which of the coordinates `start` to `start + length - 1` lie in `0` to `size - 1`."""
+    return range(max(start, 0), min(start + length, size))
+
+
+@dataclass
+class SavedFile:
+    content: Surface
+    right_length: bool = True
+
+
+class Reference:
+    def __init__(self) -> None:
+        self.files: dict[int, SavedFile] = {}  # they outlive jlShutdown
+        self.jlInit(0)
+
+    def jlInit(self, max_surfaces: int) -> bool:
+        self.max_surfaces = max_surfaces or 64
+        self.surfaces = {0: Surface()}  # number 0 is the stage
+        self.presented = Surface()
+        self.has_error = False
+        return True
+
+    def jlShutdown(self) -> None:
+        self.surfaces = {}
+
+    def jlLastError(self) -> bool:
+        """Whether there is an error text. Its wording is the port's own."""
+        return self.has_error
+
+    def jlStageGet(self) -> bool:
+        return True
+
+    def jlSurfaceCreate(self, number: int) -> bool:
+        if len(self.surfaces) - 1 == self.max_surfaces:
+            self.has_error = True
+            return False
+        self.surfaces[number] = Surface()
+        return True
+
+    def jlSurfaceDestroy(self, s: int) -> None:
+        if s > 0:
+            del self.surfaces[s]
+
+    def jlStagePresent(self) -> None:
+        self.presented = self.surfaces[0].copy()
+
+    def jlPaletteSet(self, s: int, palette: int, colors: Sequence[int]) -> None:
+        self.surfaces[s].palettes[palette] = [0] + [word % 0x1000 for word in colors[1:]]
+
+    def jlPaletteGet(self, s: int, palette: int) -> list[int]:
+        return [int(word) for word in self.surfaces[s].palettes[palette]]
+
+    def jlScbSet(self, s: int, line: int, palette: int) -> None:
+        self.surfaces[s].scbs[line] = palette
+
+    def jlScbSetRange(self, s: int, first: int, last: int, palette: int) -> None:
+        for line in range(first, last + 1):
+            self.jlScbSet(s, line, palette)
+
+    def jlScbGet(self, s: int, line: int) -> int:
+        return int(self.surfaces[s].scbs[line])
+
+    def jlSamplePixel(self, s: int, x: int, y: int) -> int:
+        return int(self.surfaces[s].pixels[y, x]) if 0 <= x < WIDTH and 0 <= y < HEIGHT else 0
+
+    def jlDrawPixel(self, s: int, x: int, y: int, color: int) -> None:
+        if 0 <= x < WIDTH and 0 <= y < HEIGHT:
+            self.surfaces[s].pixels[y, x] = color
+
+    def jlFillRect(self, s: int, x: int, y: int, w: int, h: int, color: int) -> None:
+        columns, rows = on_surface(x, w, WIDTH), on_surface(y, h, HEIGHT)
+        if columns and rows:
+            self.surfaces[s].pixels[rows.start : rows.stop, columns.start : columns.stop] = color
+
+    def jlSurfaceClear(self, s: int, color: int) -> None:
+        self.surfaces[s].pixels[:] = color
+
+    def jlSurfaceCopy(self, dst: int, src: int) -> None:
+        self.surfaces[dst] = self.surfaces[src].copy()
+
+    def jlSurfaceCopyRect(self, dst: int, src: int, x: int, y: int, w: int, h: int) -> None:
+        columns, rows = on_surface(x, w, WIDTH), on_surface(y, h, HEIGHT)
+        if columns and rows:
+            first_group, last_group = columns[0] // 16, columns[-1] // 16
+            area = np.s_[rows.start : rows.stop, 16 * first_group : 16 * last_group + 16]
+            self.surfaces[dst].pixels[area] = self.surfaces[src].pixels[area]
+
+    def jlSurfacePasteIndexed(
+        self, dst: int, x: int, y: int, w: int, h: int, src: Bytes, stride: int, double_wide: bool
+    ) -> None:
+        """Ask of each pixel which byte it comes from."""
+        scale = 2 if double_wide else 1
+        columns, rows = on_surface(x, scale * w, WIDTH), on_surface(y, h, HEIGHT)
+        if columns and rows:
+            pixel_y, pixel_x = np.ogrid[rows.start : rows.stop, columns.start : columns.stop]
+            values = src[(pixel_y - y) * stride + (pixel_x - x) // scale] & 15
+            self.surfaces[dst].pixels[rows.start : rows.stop, columns.start : columns.stop] = values
+
+    def jlSurfaceSnapIndexed(
+        self, src: int, x: int, y: int, w: int, h: int, dst: Bytes, stride: int, double_wide: bool
+    ) -> None:
+        """Ask of each byte which pixel it reads."""
+        pixel_x = x + np.arange(w) * (2 if double_wide else 1)
+        inside = (pixel_x >= 0) & (pixel_x < WIDTH)
+        columns = pixel_x[inside]
+        for row in range(h):
+            line = dst[row * stride : row * stride + w]
+            line[:] = 0
+            if 0 <= y + row < HEIGHT:
+                line[inside] = self.surfaces[src].pixels[y + row][columns]
+
+    def jlSurfaceHash(self, s: int) -> int:
+        return self.surfaces[s].hash()
+
+    def jlSurfaceSaveFile(self, src: int, slot: int) -> bool:
+        if slot < 0:  # a path that cannot be opened
+            return False
+        self.files[slot] = SavedFile(self.surfaces[src].copy())
+        return True
+
+    def jlSurfaceLoadFile(self, dst: int, slot: int) -> bool:
+        file = self.files.get(slot)
+        if file is None or not file.right_length or file.content.scbs.max() > 15:
+            return False
+        self.surfaces[dst] = file.content.copy()
+        self.surfaces[dst].palettes[:, 0] = 0
+        return True
+
+    def damageLength(self, slot: int, length: int) -> None:
+        if slot in self.files:
+            self.files[slot].right_length = False
+
+    def damageScb(self, slot: int, line: int, value: int) -> None:
+        if slot in self.files:
+            self.files[slot].content.scbs[line] = value
+
+    def damageColorZero(self, slot: int, palette: int) -> None:
+        if slot in self.files:
+            self.files[slot].content.palettes[palette, 0] = 0xF0F

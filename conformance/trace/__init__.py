@@ -1,0 +1,1 @@
+"""Traces: lists of jl calls, which every source becomes and every check replays."""

@@ -1,0 +1,85 @@
+"""The entry point: the list of commands, and how each kind of ending becomes an exit status."""
+
+import io
+import os
+import signal
+import sys
+import traceback
+from typing import Any, NoReturn
+
+import click
+
+from tools.commands.assets import assets
+from tools.commands.bench import bench
+from tools.commands.examples import examples
+from tools.commands.ports import ports
+from tools.commands.record import record
+from tools.commands.render import render
+from tools.commands.verify import verify
+from tools.status import Status
+from tools.terminal import complain
+
+
+class Commands(click.Group):
+    """Left to itself, click would report an interrupt or a closed pipe as 1: a disagreement."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            complain("interrupted")
+            status = Status.INTERRUPTED
+        except BrokenPipeError:
+            status = Status.PIPE_CLOSED
+        except Exception as error:
+            _explain(error)
+            status = Status.BAD_INPUT
+        _exit(status or Status.AGREEMENT)
+
+
+def _explain(error: Exception) -> None:
+    from joey.errors import InputError  # importing joey loads numpy, which --help does without
+
+    if isinstance(error, InputError):
+        complain(str(error))
+    elif isinstance(error, OSError):
+        complain(str(InputError(error.strerror or str(error), error.filename)))
+    else:
+        traceback.print_exception(error)
+        complain("this is a fault in joey, not in your input")
+
+
+def _exit(status: int) -> NoReturn:
+    try:
+        sys.stdout.flush()
+    except OSError:  # Python would try again on its way out, and print a complaint of its own
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="joey")
+def joey() -> None:
+    """Check that a game draws the same picture on every JoeyLib port.
+
+    A SOURCE is a Python program, an ADL file or folder, a ScinthDef, a picture or a trace.
+    With none, a built-in demo runs. Exit status: 0 agreement, 1 a disagreement, 2 bad input.
+    """
+
+
+for command in (verify, record, render, assets, ports, examples, bench):
+    joey.add_command(command)
+
+
+def main() -> None:
+    # Being told to end unwinds like Ctrl-C, so child processes and partial files go too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    joey(prog_name="joey")

@@ -1,0 +1,53 @@
+import re
+from pathlib import Path
+
+import click
+
+from tools.options import PATH, SECONDS, SourceOptions, source_options
+from tools.terminal import say
+
+
+def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    from adl.limits import MAX_PICTURE_SIDE
+
+    match = re.fullmatch(r"([1-9][0-9]{0,9})[xX]([1-9][0-9]{0,9})", text)
+    if not match:
+        raise click.BadParameter("write it as WxH, such as 640x400")
+    size = int(match[1]), int(match[2])
+    if max(size) > MAX_PICTURE_SIDE:
+        raise click.BadParameter(f"the limit is {MAX_PICTURE_SIDE:,} pixels on a side")
+    return size
+
+
+@click.command()
+@click.argument("source", type=PATH, required=False)
+@click.option("-o", "--output", type=PATH, metavar="FILE", required=True)
+@click.option("--port", metavar="P", help="As this port shows it (hosted).")
+@click.option("--frame", type=click.IntRange(min=0), metavar="N", help="This frame (the last).")
+@click.option("--truecolor", is_flag=True, help="The picture before palette fitting.")
+@click.option("--size", metavar="WxH", callback=_size, help="The size for --truecolor.")
+@click.option("--seconds", type=SECONDS, metavar="S", help="How much sound.")
+@source_options
+def render(
+    source: Path | None,
+    output: Path,
+    port: str | None,
+    frame: int | None,
+    truecolor: bool,
+    size: tuple[int, int] | None,
+    seconds: float | None,
+    options: SourceOptions,
+) -> None:
+    """Write a source as a picture, sound or program.
+
+    \b
+    .png  one frame          .c    a self-checking replay for a C port
+    .gif  every frame        .shr  an IIgs screen dump
+    .wav  an ADL sound       .prg .com .adf  show a frame on an ST, PC or Amiga
+    """
+    from tools.exports.job import Job
+    from tools.exports.writers import write
+
+    say(write(Job(source, output, options, port, frame, truecolor, size, seconds)))

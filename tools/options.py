@@ -1,0 +1,150 @@
+"""Options that several commands share, gathered into one argument each."""
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from conformance.targets import Target
+
+Command = Callable[..., Any]
+PATH = click.Path(path_type=Path, readable=False)  # opening it gives the better message
+
+
+class Finite(click.FloatRange):
+    """click lets `nan` through any range."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is not finite", param, ctx)
+
+    def _describe_range(self) -> str:
+        return "" if self.min is None else super()._describe_range()
+
+
+SECONDS = Finite(0, 10**7, min_open=True)
+
+
+@dataclass(frozen=True)
+class SourceOptions:
+    only: str | None = None
+    with_paths: tuple[Path, ...] = ()
+    frames: int | None = None
+    dither: bool = False
+    time: float | None = None
+    parameters: dict[str, float] = field(default_factory=dict)
+    images: dict[int, Path] = field(default_factory=dict)
+    timeout: float | None = None
+
+
+@dataclass(frozen=True)
+class TargetOptions:
+    ports: tuple[str, ...] = ()
+    lib: Path | None = None
+    color_bits: int = 4
+
+    def targets(self, timeout: float | None) -> "list[Target]":
+        from conformance.library.process import DEFAULT_TIMEOUT_SECONDS, Library
+        from conformance.targets import choose_targets
+
+        seconds = timeout or DEFAULT_TIMEOUT_SECONDS
+        library = Library(self.lib.absolute(), seconds, self.color_bits) if self.lib else None
+        return choose_targets(self.ports, library)
+
+
+def _pairs(
+    flag: str, name: str, key: Command, value: Command, **attributes: Any
+) -> Callable[[Command], Command]:
+    def split(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> dict[Any, Any]:
+        parts = [text.partition("=") for text in texts]
+        if not all(equals for _, equals, _ in parts):
+            raise click.BadParameter(f"write it as {param.metavar}")
+        return {key(left, param, ctx): value(right, param, ctx) for left, _, right in parts}
+
+    return click.option(flag, name, multiple=True, callback=split, **attributes)
+
+
+def _gathered(
+    argument: str, holder: type, *options: Callable[[Command], Command]
+) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gather(**values: Any) -> Any:
+            gathered = holder(**{each.name: values.pop(each.name) for each in fields(holder)})
+            return command(**values, **{argument: gathered})
+
+        decorated: Command = gather
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+timeout_option = click.option(
+    "--timeout",
+    type=SECONDS,
+    metavar="S",
+    help="Seconds for one call of a library (2), or between a program's presents (30).",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+source_options = _gathered(
+    "options",
+    SourceOptions,
+    click.option("--only", metavar="NAME", help="One definition; a unique ending is enough."),
+    click.option(
+        "--with", "with_paths", type=PATH, multiple=True, help="More ADL to link against."
+    ),
+    click.option(
+        "--frames",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="At most N frames of a program (600); N of a ScinthDef (60) or a Model (24).",
+    ),
+    click.option("--dither", is_flag=True, help="Dither when fitting palettes."),
+    click.option("--time", type=Finite(), metavar="T", help="A ScinthDef's time at frame 0."),
+    _pairs(
+        "--param",
+        "parameters",
+        click.STRING,
+        Finite(),
+        metavar="NAME=VALUE",
+        help="Set a ScinthDef's parameter.",
+    ),
+    _pairs(
+        "--image", "images", click.INT, PATH, metavar="N=PATH", help="A ScinthDef's image buffer."
+    ),
+    timeout_option,
+)
+
+target_options = _gathered(
+    "chosen",
+    TargetOptions,
+    click.option(
+        "--port", "ports", metavar="P", multiple=True, help="Only this port; can be repeated."
+    ),
+    click.option(
+        "--lib", type=PATH, metavar="LIB", help="A port of your own, as a shared library."
+    ),
+    click.option(
+        "--color-bits",
+        type=click.IntRange(3, 4),
+        default=4,
+        help="3 if the library's display keeps three bits a channel, like an ST's.",
+    ),
+)
+
+
+def trace_path(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
+    """Sources are told apart by extension, and `-o game.py` must not cost anyone a game."""
+    if path and path.suffix.lower() != ".jltrace":
+        raise click.BadParameter("a trace's name ends in .jltrace")
+    return path

@@ -1,0 +1,111 @@
+"""A verdict as a table for people, and as JSON."""
+
+from typing import Any
+
+from conformance.lockstep import Disagreement
+from conformance.printing import call_text
+from conformance.verification import Verification
+from tools.status import Status
+from tools.terminal import counted, say, table_lines
+from tools.verdict import SourceResult, Verdict
+
+STATUS_COLORS = {Status.AGREEMENT: "green", Status.DISAGREEMENT: "red", Status.BAD_INPUT: "yellow"}
+_ROWS_AT_EACH_END = 2
+
+
+def print_verdict(verdict: Verdict) -> None:
+    for source in verdict.sources:
+        _print_source(source)
+        say()
+    for line in verdict.baseline.lines() if verdict.baseline else []:
+        say(line)
+    for gap in verdict.unchecked:
+        say(f"not checked: {gap}")
+    say(verdict.line(), STATUS_COLORS[verdict.status])
+
+
+def _print_source(source: SourceResult) -> None:
+    check, recording = source.verification, source.verification.recording
+    say(f"{source.name}: {counted(recording.frames, 'frame')}, {counted(recording.calls, 'call')}")
+    for remark in source.remarks:
+        say(f"  {remark}")
+    if recording.frames:
+        say("\n".join(table_lines(_hash_rows(check))))
+    for disagreement in check.disagreements:
+        say(f"\n{disagreement}")
+    for shot in source.emulators:
+        wrong = f"{counted(shot.wrong_pixels, 'wrong pixel')} in frame {source.emulated_frame}"
+        say(f"{shot.port} on {shot.emulator} {shot.version}: {wrong}")
+        if shot.wrong_pixels:
+            say(f"  found: {shot.first_wrong}")
+    for note in check.notes:
+        say(f"note: {note}", "yellow")
+
+
+def _hash_rows(check: Verification) -> list[list[str]]:
+    """The first and last frames, and the first in which each port goes wrong, marked `!`."""
+    frames = range(check.recording.frames)
+    shown = {*frames[:_ROWS_AT_EACH_END], *frames[-_ROWS_AT_EACH_END:]}
+    shown |= {found.frame for found in check.disagreements if found.frame in frames}
+    rows, previous = [["frame", *check.ports]], -1
+    for frame in sorted(shown):
+        if frame > previous + 1:
+            rows.append(["...", *[""] * len(check.ports)])
+        cells = [
+            (port.hash_text(frame) or "-") + ("!" if frame in port.bad_frames else "")
+            for port in check.ports.values()
+        ]
+        rows.append([str(frame), *cells])
+        previous = frame
+    return rows
+
+
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    result = {
+        "ok": verdict.status is Status.AGREEMENT,
+        "verdict": verdict.line(),
+        "sources": [_source_json(source) for source in verdict.sources],
+        "skipped": verdict.skipped,
+        "unchecked": verdict.unchecked,
+    }
+    if baseline := verdict.baseline:
+        result["baseline"] = {
+            "matches": baseline.matches,
+            "frames": baseline.recording.frames,
+            "changed_frames": baseline.changed_frames,
+            "found": baseline.first_change and baseline.first_change.detail,
+        }
+    return result
+
+
+def disagreement_json(found: Disagreement) -> dict[str, Any]:
+    return {
+        "port": found.port,
+        "index": found.index,
+        "frame": found.frame,
+        "call": found.step and call_text(found.step),
+        "aspect": found.mismatch.aspect,
+        "found": found.mismatch.detail,
+        "rule": found.rule,
+    }
+
+
+def _source_json(source: SourceResult) -> dict[str, Any]:
+    check = source.verification
+
+    def hashes(frame: int) -> dict[str, str]:
+        return {name: text for name, port in check.ports.items() if (text := port.hash_text(frame))}
+
+    return {
+        "name": source.name,
+        "frames": [{"hashes": hashes(frame)} for frame in range(check.recording.frames)],
+        "calls": check.recording.calls,
+        "cut_off": check.recording.cut_off,
+        "remarks": source.remarks,
+        "disagreements": [disagreement_json(found) for found in check.disagreements],
+        "notes": [
+            {"kind": note.kind, "text": note.text, "count": note.count, "frame": note.frame}
+            for note in check.notes
+        ],
+        "emulators": [vars(shot) | {"frame": source.emulated_frame} for shot in source.emulators],
+    }
