@@ -13,7 +13,8 @@ from PIL import Image, ImageDraw, ImageFont
 LEGIBLE_SIZE = 9  # pixels; scaled text is raised towards this where its box has room
 SQUEEZE = 0.85  # our font is bold, so text that was sized for a regular one may shrink this far
 SHADES = 4  # of an edge, besides none: each costs a palette entry
-DESIGN_SIZE = 1000  # advances are measured here, since hinting makes small ones uneven
+SMALL_SIZE = 14  # up to here, rounding the font's own spacing joins some letters and parts others
+SOLID_INK = 110  # of 255
 
 
 @lru_cache(maxsize=64)
@@ -26,8 +27,20 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def _advance(character: str) -> float:
-    return _font(DESIGN_SIZE).getlength(character) / DESIGN_SIZE
+def _spacing(character: str, size: int) -> tuple[int, int]:
+    """How far right of the pen a glyph is drawn, and how far the pen then moves."""
+    if size <= SMALL_SIZE:
+        # As in a bitmap font: the width of the ink, and one clear column.
+        cell = Image.new("L", (4 * size, 2 * size))
+        ImageDraw.Draw(cell).text((size, 0), character, 255, _font(size))
+        columns = np.flatnonzero(np.asarray(cell).max(axis=0) > SOLID_INK).tolist()
+        if columns:
+            return size - columns[0], columns[-1] - columns[0] + 2
+    return 0, round(_font(size).getlength(character))
+
+
+def _width(line: str, size: int) -> int:
+    return sum(_spacing(character, size)[1] for character in line)
 
 
 @cache
@@ -43,10 +56,10 @@ class Text:
 
     def __init__(self, text: str) -> None:
         self.lines = re.split(r"\r\n?|\n", text.replace("\t", " "))
-        self._widths = [sum(map(_advance, line)) for line in self.lines]
 
     def fits(self, size: int, width: int, height: int) -> bool:
-        return round(max(self._widths) * size) <= width and self._height(size) <= height
+        widest = max(_width(line, size) for line in self.lines)
+        return widest <= width and self._height(size) <= height
 
     def coverage(
         self, size: int, width: int, height: int, horizontal: str, vertical: str
@@ -57,8 +70,8 @@ class Text:
         ascent, line_height = _line_metrics(size)
         block = self._height(size)
         top = {"Top": 0, "Bottom": height - block}.get(vertical, height - (height + block) // 2)
-        for line, line_width in zip(self.lines, self._widths, strict=True):
-            slack = width - round(line_width * size)
+        for line in self.lines:
+            slack = width - _width(line, size)
             left = {"Right": slack, "Center": int(slack / 2)}.get(horizontal, 0)
             if -size - line_height < top < height + size:
                 for x, character in _visible(line, left, size, width):
@@ -89,10 +102,11 @@ def _line_metrics(size: int) -> tuple[int, int]:
     return int(-top), int(bottom - top)
 
 
-def _visible(line: str, left: float, size: int, width: int) -> Iterator[tuple[int, str]]:
+def _visible(line: str, left: int, size: int, width: int) -> Iterator[tuple[int, str]]:
     for character in line:
         if left > width + size:
             return
+        shift, advance = _spacing(character, size)
         if left > -2 * size:
-            yield round(left), character
-        left += _advance(character) * size
+            yield left + shift, character
+        left += advance
