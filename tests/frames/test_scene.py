@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -105,3 +107,11 @@ def test_misuse_is_named():
     rw.RwFrameScale(scene.camera.frame, (1, 0, 1), rw.rwCOMBINEPRECONCAT)
     with pytest.raises(ValueError, match="scaled to nothing"):
         scene.truecolor()
+
+
+def test_the_orrery_moves_and_agrees_on_every_port(joey, examples):
+    result = joey("verify", examples / "orrery" / "orrery.py", "--frames", 4, "--json")
+    assert result.returncode == 0, result.stderr
+    frames = [frame["hashes"] for frame in json.loads(result.stdout)["sources"][0]["frames"]]
+    assert [(len(hashes), len(set(hashes.values()))) for hashes in frames] == [(7, 1)] * 4
+    assert len({hashes["iigs"] for hashes in frames}) == 4
