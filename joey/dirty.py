@@ -27,7 +27,7 @@ class DirtyRows:
         rects: list[Rect] = []
         previous = _CLEAN
         for band, span in enumerate(self._ranges):
-            if span is not _CLEAN:
+            if span != _CLEAN:
                 top = rects.pop().top if span == previous else self._edges[band]
                 rects.append(Rect(span[0], top, span[1], self._edges[band + 1]))
             previous = span
