@@ -31,6 +31,7 @@ class Verification:
     recording: Recording
     ports: dict[str, PortResult]
     notes: list[Note]
+    targets: Sequence[Target]
 
     @property
     def disagreements(self) -> list[Disagreement]:
@@ -69,4 +70,4 @@ def verify(
         for subject in lockstep.subjects:
             if isinstance(subject, LibrarySubject):
                 ports[subject.name].skipped = subject.skipped
-        return Verification(recording, ports, lockstep.notes())
+        return Verification(recording, ports, lockstep.notes(), targets)
