@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING
 
 from conformance.calls import PRESENT
@@ -50,11 +51,12 @@ class Source(ABC):
 class Program(Source):
     path: Path
     baseline: Recording | None = None  # it supplies the keys, and says how long to run
+    cancel: Event | None = None  # for another thread to end it with
 
     def steps(self) -> Iterator[Step]:
         keys = RecordedKeys(self.baseline or ())
         patience = self.options.timeout or DEFAULT_PATIENCE_SECONDS
-        running = program_steps(self.path, keys.held, patience)
+        running = program_steps(self.path, keys.held, patience, self.cancel)
         with closing(running):
             yield from map(keys.notice, first_frames(running, self._frame_limit(), self.path))
 

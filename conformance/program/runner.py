@@ -26,12 +26,16 @@ _EXIT_SECONDS = 5  # for the program's own atexit handlers
 
 
 def program_steps(
-    program: Path, held_keys: Callable[[], set[str]] = set, patience: float | None = None
+    program: Path,
+    held_keys: Callable[[], set[str]] = set,
+    patience: float | None = None,
+    cancel: threading.Event | None = None,
 ) -> Generator[Step, None, None]:
     """Run the program for as long as this is read. Closing the generator ends it.
 
     `held_keys` is asked once every earlier step has been read. With `patience`, a program that
-    goes that many seconds without a present is an error.
+    goes that many seconds without a present is an error. Another thread can set `cancel` to end
+    the program, which the reader then sees as an error too.
     """
     program.open("rb").close()  # fail here, in the usual words, if it cannot be read
     command = [sys.executable, "-P", "-u", "-c", _START_HOST, str(program)]
@@ -39,7 +43,7 @@ def program_steps(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
     )
     assert child.stdin and child.stdout
-    watchdog = _Watchdog(child, patience)
+    watchdog = _Watchdog(child, patience, cancel)
     try:
         while True:
             try:
@@ -75,17 +79,20 @@ def program_steps(
 
 
 class _Watchdog:
-    def __init__(self, child: subprocess.Popen[bytes], patience: float | None) -> None:
+    def __init__(
+        self, child: subprocess.Popen[bytes], patience: float | None, cancel: threading.Event | None
+    ) -> None:
+        self.cancel = cancel
         self.last_present = time.monotonic()
         self.fired = False
         self.stop = threading.Event()
-        if patience is not None:
+        if patience is not None or cancel:
             threading.Thread(target=self._watch, args=[child, patience], daemon=True).start()
 
-    def _watch(self, child: subprocess.Popen[bytes], patience: float) -> None:
+    def _watch(self, child: subprocess.Popen[bytes], patience: float | None) -> None:
         while not self.stop.wait(0.1):
-            if time.monotonic() - self.last_present > patience:
-                self.fired = True
+            self.fired = patience is not None and time.monotonic() - self.last_present > patience
+            if self.fired or (self.cancel and self.cancel.is_set()):
                 child.kill()
                 return
 
