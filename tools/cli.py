@@ -15,7 +15,9 @@ from tools.commands.examples import examples
 from tools.commands.ports import ports
 from tools.commands.record import record
 from tools.commands.render import render
+from tools.commands.run import run
 from tools.commands.verify import verify
+from tools.commands.view import view
 from tools.status import Status
 from tools.terminal import complain
 
@@ -73,7 +75,7 @@ def joey() -> None:
     """
 
 
-for command in (verify, record, render, assets, ports, examples, bench):
+for command in (verify, view, run, record, render, assets, ports, examples, bench):
     joey.add_command(command)
 
 

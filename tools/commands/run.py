@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from tools.options import PATH, trace_path
+
+
+@click.command()
+@click.argument("program", type=PATH)
+@click.option(
+    "-o", "--output", type=PATH, metavar="TRACE", callback=trace_path, help="Record the play."
+)
+@click.option("--port", metavar="P", default="hosted", help="The machine to play on (hosted).")
+@click.option("--frames", type=click.IntRange(min=1), metavar="N", help="Stop after N frames.")
+def run(program: Path, output: Path | None, port: str, frames: int | None) -> None:
+    """Play a program live, with the keyboard.
+
+    A recorded play is a regression test: joey verify PROGRAM --baseline TRACE.
+    """
+    from conformance.targets import port_target
+    from tools.play.window import play
+
+    play(program, port_target(port).port, frames, output)

@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import click
+
+from tools.options import PATH, SourceOptions, TargetOptions, source_options, target_options
+
+
+@click.command()
+@click.argument("source", type=PATH, required=False)
+@target_options
+@source_options
+def view(source: Path | None, chosen: TargetOptions, options: SourceOptions) -> None:
+    """Step through a source in a window, on every port at once.
+
+    In the window, ? lists the keys.
+    """
+    from tools.viewer.window import show
+
+    show(source, options, chosen.targets(options.timeout))
