@@ -100,7 +100,7 @@ def compare_snap(step: Step, wanted: Bytes, got: Bytes) -> None:
         return
     transfer, [offset] = Transfer.of(step), _first(wrong)
     row, column = divmod(offset, transfer.stride) if transfer.h > 1 else (0, offset)
-    x = transfer.x + column * (2 if transfer.double_wide else 1)
+    x = transfer.x + column * transfer.scale
     what = f"for pixel ({x}, {transfer.y + row})" if column < transfer.w else "padding"
     detail = f"byte {offset} of the buffer ({what}) is {got[offset]}, wanted {wanted[offset]}"
     raise Mismatch(Aspect.BUFFER, detail + _count(wrong, "byte"), _rows(transfer, wanted, got, row))

@@ -3,7 +3,8 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Concatenate, ParamSpec, TypeVar
 
 from joey.machine import Machine, jlConfigT
@@ -25,6 +26,17 @@ def jlInit(config: jlConfigT | None = None, *, port: str | None = None) -> bool:
         port = os.environ.get("JOEY_PORT") or "hosted"
     current = make_machine(port, config)
     return True
+
+
+@contextmanager
+def using(machine: Machine) -> Iterator[Machine]:
+    """Point the module-level calls at a machine for a while."""
+    global current
+    previous, current = current, machine
+    try:
+        yield machine
+    finally:
+        current = previous
 
 
 def on_current_machine(

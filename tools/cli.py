@@ -12,10 +12,12 @@ import click
 from tools.commands.assets import assets
 from tools.commands.bench import bench
 from tools.commands.examples import examples
+from tools.commands.fuzz import fuzz
 from tools.commands.ports import ports
 from tools.commands.record import record
 from tools.commands.render import render
 from tools.commands.run import run
+from tools.commands.selftest import selftest
 from tools.commands.verify import verify
 from tools.commands.view import view
 from tools.status import Status
@@ -75,7 +77,7 @@ def joey() -> None:
     """
 
 
-for command in (verify, view, run, record, render, assets, ports, examples, bench):
+for command in (verify, view, run, record, render, fuzz, selftest, assets, ports, examples, bench):
     joey.add_command(command)
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -29,6 +30,7 @@ class Finite(click.FloatRange):
         return "" if self.min is None else super()._describe_range()
 
 
+DEFAULT_FUZZ_SECONDS = 20
 SECONDS = Finite(0, 10**7, min_open=True)
 
 
@@ -93,6 +95,16 @@ timeout_option = click.option(
     type=SECONDS,
     metavar="S",
     help="Seconds for one call of a library (2), or between a program's presents (30).",
+)
+seed_option = click.option(
+    "--seed",
+    type=int,
+    metavar="N",
+    default=lambda: random.randrange(10**6),
+    help="Repeat an earlier search (a new one).",
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 4096), metavar="N", help="Processes to use (one a core)."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

@@ -109,7 +109,7 @@ class Statements:
                 yield f"  {text}; }}"
             case "jlPaletteGet":
                 yield f"{{ static const uint16_t colors[16] = {_words(result)};"
-                yield f"  check_palette({surface_name(values['s'])}, {values['palette']}, colors); }}"
+                yield f"  read_palette({surface_name(step.args[0])}, {step.args[1]}, colors); }}"
             case "jlScbGet" | "jlSamplePixel":
                 yield f"expect({text} == {result});"
             case "jlSurfaceSaveFile" | "jlSurfaceLoadFile":

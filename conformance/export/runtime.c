@@ -270,7 +270,7 @@ void check_scbs(const jlSurfaceT *s, unsigned long wanted)
 #endif
 
 #if JL_USE_PALETTES
-void check_palette(const jlSurfaceT *s, uint8_t palette, const uint16_t *wanted)
+void read_palette(const jlSurfaceT *s, uint8_t palette, const uint16_t *wanted)
 {
     new_buffer(32, 0xAA);
     jlPaletteGet(s, palette, (uint16_t *)(void *)buffer);

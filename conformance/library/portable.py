@@ -1,9 +1,10 @@
 """Keeps our own rulings away from a port that is bound only by JoeyLib's specification."""
 
 from conformance.calls import COPY_RECT, PASTE
+from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
-from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.constants import DEFAULT_MAX_SURFACES
+from joey.geometry import clip
 
 # A plain port may visit every pixel of a rectangle, seen or not, and must not be called hung.
 MAX_AREA = 2_500_000
@@ -22,8 +23,17 @@ def portable(step: Step) -> Step | None:
     if step.call == COPY_RECT and values["w"] == 0 and values["x"] % 16:
         return None
     if step.call in (PASTE, COPY_RECT, "jlFillRect") and values["w"] * values["h"] > MAX_AREA:
-        return step.replace(
-            w=max(1, min(values["w"], JL_SURFACE_WIDTH - values["x"])),
-            h=max(1, min(values["h"], JL_SURFACE_HEIGHT - values["y"])),
-        )
+        return _visible_part(step)
     return step
+
+
+def _visible_part(step: Step) -> Step | None:
+    x, y, w, h = (step.named()[name] for name in "xywh")
+    if step.call != PASTE:
+        rect = clip(x, y, w, h)
+        return rect and step.replace(x=rect.left, y=rect.top, w=rect.width, h=rect.height)
+    transfer = Transfer.of(step)
+    window = transfer.window()
+    return window and step.replace(
+        x=x + transfer.scale * window.left, y=y + window.top, w=window.width, h=window.height
+    )

@@ -32,13 +32,12 @@ from conformance.printing import call_text
 from conformance.reference.display import color_table, picture
 from conformance.reference.surface import HEIGHT, WIDTH, Surface
 from conformance.subject import Expected, Subject
-from conformance.trace.buffers import Transfer, paste_step
+from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.slots import Slots
 from conformance.trace.step import Step
 from joey.port import Picture
 from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 
-_WHOLE = Transfer(0, 0, WIDTH, HEIGHT, WIDTH, False)
 _SAVE, _LOAD = "jlSurfaceSaveFile", "jlSurfaceLoadFile"
 _DISPLAY_CALLS = {"jlStageGet", PRESENT, WAIT, READ_DISPLAY}
 _COLOR_WRITERS = {"jlPaletteSet", "jlScbSet", "jlScbSetRange", "jlSurfaceCopy", _LOAD}
@@ -84,7 +83,7 @@ class LibrarySubject(Subject):
 
     def content(self, number: int, assumed: Surface) -> Surface:
         """A surface as the library reports it, with `assumed` for what it cannot report."""
-        got = Surface(self._snap(number, _WHOLE), assumed.scbs, assumed.palettes)
+        got = Surface(self._snap(number, WHOLE_TRANSFER), assumed.scbs, assumed.palettes)
         if "jlScbGet" in self.usable:
             steps = [Step("jlScbGet", (number, line)) for line in range(HEIGHT)]
             got.scbs = np.array(self._look(*steps), np.uint8)
@@ -189,8 +188,8 @@ class LibrarySubject(Subject):
                 self._restore_pixels(number, expected.reference.surfaces[number])
 
     def _restore_pixels(self, number: int, wanted: Surface) -> None:
-        if not np.array_equal(self._snap(number, _WHOLE), wanted.pixels):
-            self._look(paste_step(number, _WHOLE, wanted.pixels.tobytes()))
+        if not np.array_equal(self._snap(number, WHOLE_TRANSFER), wanted.pixels):
+            self._look(paste_step(number, WHOLE_TRANSFER, wanted.pixels.tobytes()))
 
     def _adopt(self, number: int, step: Step) -> None:
         pointer = self._call(step)
@@ -206,7 +205,7 @@ class LibrarySubject(Subject):
             compare_surface(number, wanted, self.content(number, wanted))
         except Mismatch as mismatch:
             if mismatch.aspect is Aspect.PIXELS and self._snap_is_to_blame(mismatch, wanted):
-                whole_snap = Step(SNAP, (number, *_WHOLE))
+                whole_snap = Step(SNAP, (number, *WHOLE_TRANSFER))
                 detail = f"{mismatch}. Another call reads it rightly, so the fault is in "
                 detail += call_text(whole_snap)
                 raise Mismatch(Aspect.BUFFER, detail, mismatch.pictures, [whole_snap]) from None

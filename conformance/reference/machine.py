@@ -106,7 +106,10 @@ class Reference:
         scale = 2 if double_wide else 1
         columns, rows = on_surface(x, scale * w, WIDTH), on_surface(y, h, HEIGHT)
         if columns and rows:
-            pixel_y, pixel_x = np.ogrid[rows.start : rows.stop, columns.start : columns.stop]
+            pixel_y, pixel_x = (
+                np.arange(rows.start, rows.stop)[:, None],
+                np.arange(columns.start, columns.stop),
+            )
             values = src[(pixel_y - y) * stride + (pixel_x - x) // scale] & 15
             self.surfaces[dst].pixels[rows.start : rows.stop, columns.start : columns.stop] = values
 
@@ -114,14 +117,13 @@ class Reference:
         self, src: int, x: int, y: int, w: int, h: int, dst: Bytes, stride: int, double_wide: bool
     ) -> None:
         """Ask of each byte which pixel it reads."""
-        pixel_x = x + np.arange(w) * (2 if double_wide else 1)
-        inside = (pixel_x >= 0) & (pixel_x < WIDTH)
-        columns = pixel_x[inside]
-        for row in range(h):
-            line = dst[row * stride : row * stride + w]
-            line[:] = 0
-            if 0 <= y + row < HEIGHT:
-                line[inside] = self.surfaces[src].pixels[y + row][columns]
+        if w and h:
+            row, column = np.arange(h), np.arange(w)
+            dst[row[:, None] * stride + column] = 0
+            pixel_y, pixel_x = y + row, x + column * (2 if double_wide else 1)
+            rows, columns = (pixel_y >= 0) & (pixel_y < HEIGHT), (pixel_x >= 0) & (pixel_x < WIDTH)
+            values = self.surfaces[src].pixels[pixel_y[rows]][:, pixel_x[columns]]
+            dst[row[rows, None] * stride + column[columns]] = values
 
     def jlSurfaceHash(self, s: int) -> int:
         return self.surfaces[s].hash()

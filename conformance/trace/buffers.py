@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from conformance.trace.step import Step
+from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.buffers import Buffer, Bytes, as_array, bytes_needed, read_window, write_window
 from joey.geometry import Rect, bytes_behind, clip
 
@@ -36,8 +37,13 @@ class Transfer(NamedTuple):
     def size(self) -> int:
         return bytes_needed(self.w, self.h, self.stride)
 
+    @property
+    def scale(self) -> int:
+        """Pixels for each byte."""
+        return 2 if self.double_wide else 1
+
     def visible(self) -> Rect | None:
-        return clip(self.x, self.y, 2 * self.w if self.double_wide else self.w, self.h)
+        return clip(self.x, self.y, self.scale * self.w, self.h)
 
     def window(self) -> Rect | None:
         visible = self.visible()
@@ -54,7 +60,10 @@ class Transfer(NamedTuple):
         window = self.window()
         if window is None:
             return b""
-        rows = read_window(as_array("src", buffer, self.size), self.stride, window)
+        return self.pack(read_window(as_array("src", buffer, self.size), self.stride, window))
+
+    def pack(self, rows: Bytes) -> bytes:
+        """The window's rows as a trace stores them."""
         return rows[:-1, : self.stride].tobytes() + rows[-1:].tobytes()
 
     def blank_buffer(self) -> Bytes:
@@ -73,6 +82,9 @@ def paste_buffer(step: Step) -> Bytes:
         write_window(buffer, transfer.stride, window, rows)
     buffer.flags.writeable = False
     return buffer
+
+
+WHOLE_TRANSFER = Transfer(0, 0, JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, False)
 
 
 def paste_step(surface: int, transfer: Transfer, kept: bytes) -> Step:

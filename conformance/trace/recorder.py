@@ -9,9 +9,9 @@ from itertools import count, groupby
 from typing import Any
 
 from conformance.calls import CALLS, NULL, PASTE, READ_DISPLAY, STAGE, Call, Role
-from conformance.trace.buffers import Transfer, paste_step
+from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Origin, Step
-from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, Machine, jlConfigT, jlSurfaceT
+from joey import JL_SURFACE_HEIGHT, Machine, jlConfigT, jlSurfaceT
 from joey.arguments import FilePath, file_path
 from joey.buffers import Bytes
 from joey.geometry import WHOLE_SURFACE
@@ -109,8 +109,8 @@ class _RecordingMachine(Machine):
     def _record_content(self, surface: jlSurfaceT) -> None:
         """A file from elsewhere suits one port only, so the trace draws what it held."""
         number = self._numbers[surface]
-        whole = Transfer(0, 0, JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, False)
-        self._recorder.emit(paste_step(number, whole, surface.pixels.read(WHOLE_SURFACE).tobytes()))
+        indices = surface.pixels.read(WHOLE_SURFACE).tobytes()
+        self._recorder.emit(paste_step(number, WHOLE_TRANSFER, indices))
         for palette, colors in enumerate(surface.palettes.tolist()):
             self._record("jlPaletteSet", number, palette, tuple(colors))
         for palette, run in groupby(range(JL_SURFACE_HEIGHT), surface.scbs.tolist().__getitem__):

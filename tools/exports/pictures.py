@@ -52,8 +52,8 @@ def write_gif(job: Job) -> str:
     return f"wrote {job.output}: {counted(len(frames), 'frame')}"
 
 
-def _art_seconds(art: Art) -> float:
-    return art.drawable.frame_seconds if art.drawable.frame_count > 1 else _STILL_SECONDS
+def _art_seconds(art: Art, frame: int) -> float:
+    return art.drawable.seconds(frame) if art.drawable.frame_count > 1 else _STILL_SECONDS
 
 
 def _truecolor_frames(job: Job, source: Source) -> Iterator[tuple[Image.Image, float]]:
@@ -61,7 +61,7 @@ def _truecolor_frames(job: Job, source: Source) -> Iterator[tuple[Image.Image, f
     with progress(f"rendering {art.name}", art.drawable.frame_count) as advance:
         for frame in range(art.drawable.frame_count):
             image = Image.fromarray(art.drawable.truecolor(frame, job.size)).convert("RGB")
-            yield image.quantize(), _art_seconds(art)
+            yield image.quantize(), _art_seconds(art, frame)
             advance()
 
 
@@ -73,11 +73,9 @@ def _port_frames(job: Job, source: Source) -> Iterator[tuple[Image.Image, float]
             images.append(_indexed(port.landed().display()))
             blanks.append(port.blanks)
             advance()
-    for image, held in zip(images, np.diff(blanks, append=blanks[-1:]).tolist(), strict=True):
-        yield (
-            image,
-            _art_seconds(source) if isinstance(source, Art) else held / port_class.refresh_rate,
-        )
+    for frame, held in enumerate(np.diff(blanks, append=blanks[-1:]).tolist()):
+        played = held / port_class.refresh_rate
+        yield images[frame], _art_seconds(source, frame) if isinstance(source, Art) else played
 
 
 def _indexed(picture: Picture) -> Image.Image:

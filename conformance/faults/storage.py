@@ -1,0 +1,99 @@
+"""Faults in files, the hash, colours and the life of a surface."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+from conformance.faults.planting import Replacement, plant
+from joey import Machine, jlSurfaceT
+from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
+
+_SAVE, _LOAD = "jlSurfaceSaveFile", "jlSurfaceLoadFile"
+
+
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _load_other(load: Replacement, dst: jlSurfaceT, path: Path, content: bytes) -> Any:
+    if content:
+        path = path.with_suffix(".other")
+        path.write_bytes(content)
+    return load(dst, path)
+
+
+@plant("files", "iigs", _LOAD)
+def long_file_accepted(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path) -> Any:
+    """a file that is too long loads"""
+    return _load_other(load, dst, path, _content(path)[:FILE_SIZE])
+
+
+@plant("files", "st", _LOAD)
+def scb_16_accepted(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path) -> Any:
+    """an SCB of exactly 16 passes the check"""
+    old = _content(path)
+    scbs = old[SCB_OFFSET:PALETTE_OFFSET].replace(b"\x10", b"\0")
+    return _load_other(load, dst, path, old[:SCB_OFFSET] + scbs + old[PALETTE_OFFSET:])
+
+
+@plant("files", "dos", _LOAD)
+def color_zero_loaded(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path) -> Any:
+    """colour 0 of the last palette is not made black"""
+    loaded = load(dst, path)
+    if loaded:
+        dst.palettes[15, 0] = int.from_bytes(_content(path)[-32:-30], "little")
+    return loaded
+
+
+@plant("files", "amiga", _SAVE)
+def wrong_byte_order(_: Machine, save: Replacement, src: jlSurfaceT, path: Path) -> Any:
+    """palette words are saved little-endian"""
+    saved = save(src, path)
+    if saved:
+        path.write_bytes(_content(path)[:PALETTE_OFFSET] + src.palettes.tobytes())
+    return saved
+
+
+@plant("files", "hosted", _SAVE)
+def failed_save_succeeds(_: Machine, save: Replacement, src: jlSurfaceT, path: Path) -> bool:
+    """a save that cannot open its file returns true"""
+    save(src, path)
+    return True
+
+
+@plant("hash", "x68000", "jlSurfaceHash")
+def native_bytes_hashed(_: Machine, right: Replacement, s: jlSurfaceT) -> int:
+    """the hash covers the planes, not the chunky bytes"""
+    return zlib.crc32(s.pixels.data.tobytes() + b"".join(s.colors()))
+
+
+@plant("hash", "dvx", "jlSurfaceHash")
+def last_scb_unhashed(_: Machine, right: Replacement, s: jlSurfaceT) -> Any:
+    """the hash takes the last SCB to equal the one before"""
+    last, s.scbs[199] = s.scbs[199], s.scbs[198]
+    result = right(s)
+    s.scbs[199] = last
+    return result
+
+
+@plant("colours", "st", "jlScbSetRange")
+def range_is_exclusive(_: Machine, set_range: Replacement, s: jlSurfaceT, *args: int) -> None:
+    """a range of one line sets nothing"""
+    if args[0] < args[1]:
+        set_range(s, *args)
+
+
+@plant("colours", "amiga", "jlSurfaceCopy")
+def last_palette_not_copied(_: Machine, copy: Replacement, dst: jlSurfaceT, src: Any) -> None:
+    """a copy leaves the last colour of the last palette"""
+    before = dst.palettes[15, 15]
+    copy(dst, src)
+    dst.palettes[15, 15] = before
+
+
+@plant("surfaces", "hosted", "jlSurfaceDestroy")
+def stage_destroyed(machine: Machine, destroy: Replacement, s: jlSurfaceT | None) -> None:
+    """destroying the stage clears it"""
+    if s is machine.stage:
+        machine.jlSurfaceClear(s, 0)
+    destroy(s)

@@ -1,0 +1,37 @@
+"""Which calls a search will judge, which it will use to do so, and which it must skip."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from conformance.calls import API_CALLS, READ_DISPLAY
+from conformance.library.coverage import REQUIRED_CALLS, calls_to_use, unchecked, why_not
+from conformance.targets import LibraryTarget, Target
+
+
+@dataclass(frozen=True)
+class Plan:
+    targets: list[Target]
+    judged: frozenset[str]
+    used: frozenset[str]
+    skipped: dict[str, str]  # each call that was wanted and cannot be judged, and why
+    whole_api: bool
+
+    @property
+    def unchecked(self) -> list[str]:
+        return unchecked(self.used)
+
+    def target_named(self, name: str) -> Target:
+        return next(target for target in self.targets if target.name == name)
+
+
+def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
+    libraries = [target for target in targets if isinstance(target, LibraryTarget)]
+    exports = frozenset(API_CALLS).intersection(*(library.calls for library in libraries))
+    wanted = named or [*REQUIRED_CALLS, *[READ_DISPLAY] * (READ_DISPLAY in exports)]
+    skipped = {call: reason for call in wanted if (reason := why_not(call, exports))}
+    judged = frozenset(wanted) - skipped.keys()
+    used = calls_to_use(judged, exports)
+    narrowed = [
+        LibraryTarget(t.library, used) if isinstance(t, LibraryTarget) else t for t in targets
+    ]
+    return Plan(narrowed, judged, used, skipped, whole_api=not named)

@@ -1,0 +1,180 @@
+"""Shrinks a failing trace: drops steps, then simplifies those that are left, until stuck."""
+
+import time
+from collections.abc import Iterable, Iterator, Set
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from conformance.calls import CALLS, STAGE, Role, Scope
+from conformance.fuzz.shard import Failure
+from conformance.fuzz.simpler import complexity, simpler_steps
+from conformance.library.portable import portable
+from conformance.lockstep import first_disagreement
+from conformance.mismatch import Aspect, Pictures
+from conformance.reference.display import picture
+from conformance.reference.machine import Reference
+from conformance.reference.surface import Surface
+from conformance.targets import LibraryTarget, Target
+from conformance.trace.player import play_on_reference
+from conformance.trace.step import Step
+from conformance.trace.validity import InvalidStep, Validator
+
+SHRINK_SECONDS = 30
+_HANG_SECONDS = 0.15  # while shrinking; the result is confirmed with the full time limit
+
+
+@dataclass(frozen=True)
+class Reproducer(Failure):
+    remark: str = ""  # why it may not be the smallest
+
+    @property
+    def length(self) -> int:
+        """The jl calls in it, not counting `jlInit`."""
+        made = [step for step in self.steps if CALLS[step.call].scope is Scope.API]
+        return sum(step.call != "jlInit" for step in made)
+
+    def pictures(self) -> Pictures:
+        """A fault that shows in no picture, such as a crash, gets the right one on both sides."""
+        if self.disagreement.mismatch.pictures:
+            return self.disagreement.mismatch.pictures
+        reference = Reference()
+        for step in self.steps:
+            play_on_reference(reference, step)
+        named = [*self.steps[-1].surfaces(), STAGE]
+        right = picture(
+            next((reference.surfaces[n] for n in named if n in reference.surfaces), Surface())
+        )
+        return Pictures(right, right, right != right)
+
+    def trace(self) -> list[Step]:
+        """The steps, then any call that an exported replay needs before it checks that aspect."""
+        mismatch = self.disagreement.mismatch
+        if mismatch.aspect is not Aspect.PIXELS:
+            return [*self.steps, *mismatch.witness]
+        on_stage = [STAGE in step.surfaces() for step in (*mismatch.witness, *self.steps)]
+        return [*self.steps, *[Step("jlStageGet")] * (on_stage[0] and not any(on_stage[1:]))]
+
+
+def shrink(
+    failure: Failure, target: Target, calls: Set[str], seconds: float = SHRINK_SECONDS
+) -> Reproducer:
+    """Ctrl-C and the time limit both leave the best so far."""
+    quick, steps = target, failure.steps
+    if isinstance(target, LibraryTarget):
+        steps = [s if s.call == "jlInit" else given for s in steps if (given := portable(s))]
+        if failure.disagreement.mismatch.aspect is Aspect.HANG:
+            limit = min(target.library.timeout, _HANG_SECONDS)
+            quick = replace(target, library=replace(target.library, timeout=limit))
+    shrinker = _Shrinker(failure, quick, calls, time.monotonic() + seconds)
+    remark = ""
+    try:
+        if not shrinker.attempt(steps):
+            remark = "it did not fail again when replayed, so it is not shrunk"
+        else:
+            shrinker.run()
+    except _OutOfTime:
+        remark = f"shrinking stopped after {seconds:g} seconds"
+    except KeyboardInterrupt:
+        remark = "shrinking was interrupted"
+    best = shrinker.best
+    with suppress(KeyboardInterrupt):
+        best = _failure_of(_renumbered(best.steps), target) or (
+            best if quick is target else failure
+        )
+    return Reproducer(best.steps, best.disagreement, remark)
+
+
+def _failure_of(steps: list[Step], target: Target) -> Failure | None:
+    found = first_disagreement(steps, [target.start()])
+    return Failure(steps[: found.index + 1], found) if found else None
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class _Shrinker:
+    def __init__(self, failure: Failure, target: Target, calls: Set[str], deadline: float) -> None:
+        self.best = failure
+        self._target = target
+        self._calls = calls
+        self._deadline = deadline
+        self._passed: set[int] = set()
+        self._first = int(failure.steps[0].call == "jlInit")  # a C port needs its jlInit
+
+    def attempt(self, candidate: list[Step]) -> bool:
+        if time.monotonic() > self._deadline:
+            raise _OutOfTime
+        steps = list(_legal(candidate))
+        key = hash(tuple(steps))
+        failure = None if key in self._passed else _failure_of(steps, self._target)
+        if failure is None:
+            self._passed.add(key)
+            return False
+        self.best = failure
+        return True
+
+    def run(self) -> None:
+        before = None
+        while before != self.best.steps:
+            before = self.best.steps
+            self._drop_steps()
+            self._merge_surfaces()
+            for index in reversed(range(len(self.best.steps))):
+                while index < len(self.best.steps) and self._simplify(index):
+                    pass
+
+    def _drop_steps(self) -> None:
+        size = max(1, len(self.best.steps) // 2)
+        while size:
+            end = len(self.best.steps) - (size > 1)
+            while end > self._first:
+                steps, start = self.best.steps, max(self._first, end - size)
+                self.attempt(steps[:start] + steps[end:])
+                end = min(start, len(self.best.steps))
+            size = 2 if size == 3 else size // 2
+
+    def _merge_surfaces(self) -> None:
+        numbers = sorted({number for step in self.best.steps for number in step.surfaces()})
+        for old in numbers[1:]:
+            created = Step("jlSurfaceCreate", (old,))
+            others = [step for step in self.best.steps if step != created]
+            if len(others) < len(self.best.steps):
+                self.attempt([_renamed(step, {old: numbers[0]}) for step in others])
+
+    def _simplify(self, index: int) -> bool:
+        steps = self.best.steps
+        step, ceiling = steps[index], complexity(steps[index])
+        if step.call == "jlInit":
+            return bool(step.args[0]) and self._replace(index, Step("jlInit", (0,)))
+        candidates = (
+            each for each in simpler_steps(step, self._calls) if complexity(each) < ceiling
+        )
+        return any(self._replace(index, candidate) for candidate in candidates)
+
+    def _replace(self, index: int, step: Step) -> bool:
+        steps = [*self.best.steps[:index], step, *self.best.steps[index + 1 :]]
+        return len(list(_legal(steps))) == len(steps) and self.attempt(steps)
+
+
+def _legal(steps: Iterable[Step]) -> Iterator[Step]:
+    """The steps, less those that an edit has left without their surface."""
+    validator = Validator()
+    for step in steps:
+        with suppress(InvalidStep):
+            validator.check(step)
+            yield step
+
+
+def _renamed(step: Step, numbers: dict[int, int]) -> Step:
+    roles = (Role.SURFACE, Role.NEW_SURFACE)
+    args = (
+        numbers.get(value, value) if kind.role in roles else value for kind, value in step.typed()
+    )
+    return Step(step.call, tuple(args))
+
+
+def _renumbered(steps: list[Step]) -> list[Step]:
+    created = dict.fromkeys(step.args[0] for step in steps if step.call == "jlSurfaceCreate")
+    numbers = {old: new for new, old in enumerate(created, start=1)}
+    return [_renamed(step, numbers) for step in steps]

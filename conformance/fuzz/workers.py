@@ -1,0 +1,88 @@
+"""Where shards run: in this process, in a pool, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+from joey.errors import InputError
+
+Result = TypeVar("Result")
+_CONNECT_SECONDS = 10
+
+
+class Workers(NamedTuple):
+    executor: Executor
+    jobs: int
+
+
+class _ThisProcess(Executor):
+    def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        future: Future[Result] = Future()
+        future.set_result(fn(*args, **kwargs))
+        return future
+
+
+class _Pool(ProcessPoolExecutor):
+    """Its workers never see Ctrl-C. They finish their shard, so what they found is kept."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(count, multiprocessing.get_context("spawn"), _prepare_worker)
+
+    def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        # A worker starts inside `submit`, and inherits this while it is still importing.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            return super().submit(fn, *args, **kwargs)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+
+
+def _prepare_worker() -> None:
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+@contextmanager
+def start_workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
+    """By default, one for each core, or for each thread of the cluster."""
+    if scheduler:
+        with _cluster(scheduler, jobs) as workers:
+            yield workers
+        return
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    count = jobs or cores or 1
+    executor = _Pool(count) if count > 1 else _ThisProcess()
+    try:
+        yield Workers(executor, count)
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _cluster(address: str, jobs: int | None) -> Iterator[Workers]:
+    try:
+        import distributed
+    except ImportError:
+        cause = "--scheduler needs Dask: install joey with its `cluster` extra"
+        raise InputError(cause) from None
+    connect: Any = distributed.Client
+    try:
+        client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach the scheduler at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"the scheduler at {address} has no workers") from None
+        yield Workers(client.get_executor(pure=False), jobs or sum(client.nthreads().values()))

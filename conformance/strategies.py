@@ -1,0 +1,184 @@
+"""Hypothesis strategies for the arguments of jl calls, aimed at the edges.
+
+Rectangles drawn evenly from the C ranges mostly miss the screen, so each value comes from a
+table in which an entry's weight is how often it appears. The simplest entry comes first.
+"""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from hypothesis import strategies as st
+
+from conformance.library.portable import MAX_AREA
+from conformance.trace.buffers import Transfer, paste_buffer, paste_step
+from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
+
+__all__ = ["Paste", "colors", "lines", "palettes", "pastes", "points", "rectangles", "snaps"]
+
+Item = TypeVar("Item")
+
+_MAX_BUFFER = 600_000  # far past 16 bits, and still quick to copy and compare
+_PICKS = st.binary(min_size=5, max_size=5).map(int.from_bytes)  # `integers` favours low values
+
+
+def evenly(table: Sequence[Item]) -> st.SearchStrategy[Item]:
+    return _PICKS.map(lambda pick: table[pick % len(table)])
+
+
+def _mix(*parts: tuple[int, Sequence[Item]]) -> list[Item]:
+    """A table in which each part has the given share, whatever its own length."""
+    return [part[n * len(part) // (share * 40)] for share, part in parts for n in range(share * 40)]
+
+
+def _coordinates(size: int) -> list[int]:
+    boundaries = [edge + near for edge in range(0, size, 8) for near in (0, 0, 1, -1)]
+    # Cut to 8, 9, 15 or 16 bits, or times the bytes in a row, these land on the screen again.
+    far = [sign * base + n for sign in (1, -1) for base in (256, 410, 512, 1024) for n in (0, 3)]
+    far += [-32768, -32767, -32760, -16384, -2000, 16384, 32700, 32760, 32766, 32767]
+    return _mix(
+        (14, [0, 0, 0, 1, -1, -1, 2, -2, -3]),
+        (12, [size - 1, size - 1, size, size, size + 1, size - 2, size - 16]),
+        (10, range(-34, 35)),
+        (10, range(size - 34, size + 18)),
+        (20, boundaries),
+        (26, range(size)),
+        (8, far),
+    )
+
+
+def _extents(size: int) -> list[tuple[str, int]]:
+    """How a span's length is chosen: outright, by its end, or so that a sum wraps."""
+    notable = [size // 2, size - 1, size, size + 1, 127, 128, 129, 255, 256, 257, 512, 1024]
+    onto_screen = [0, 1, 7, 16, 17, 100, size - 1]
+    return _mix(
+        (10, [("length", n) for n in (1, 1, 2, 3)]),
+        (24, [("length", n) for n in range(1, 50)]),
+        (6, [("length", n) for n in (4, 8, 16, 16, 32, 48, 64)]),
+        (3, [("length", 0)]),
+        (5, [("length", n) for n in notable]),
+        (42, [("end", n) for n in _coordinates(size)]),
+        (4, [("length", n) for n in (32767, 32768, 32769, 32780, 40000, 65520, 65534, 65535)]),
+        (6, [("end", wrap + n) for wrap in (32768, 65536) for n in onto_screen]),
+    )
+
+
+_X, _Y = evenly(_coordinates(JL_SURFACE_WIDTH)), evenly(_coordinates(JL_SURFACE_HEIGHT))
+_WIDTH, _HEIGHT = evenly(_extents(JL_SURFACE_WIDTH)), evenly(_extents(JL_SURFACE_HEIGHT))
+_FLAG = evenly([False, True])
+_STRIDE = evenly(
+    _mix(
+        (30, [("past w", 0)]),
+        (25, [("past w", n) for n in (1, 1, 2, 3, 4, 7, 8, 16, 33)]),
+        (8, [("exactly", 0)]),
+        (12, [("past w", -1), ("past w", -2), ("past w", -9), ("exactly", 1), ("exactly", 2)]),
+        (13, [("exactly", n) for n in (160, 255, 256, 257, 320, 320, 400, 1024, 4096)]),
+        (12, [("exactly", n) for n in (16384, 32767, 32768, 32769, 40000, 65535)]),
+    )
+)
+SEEDS = _PICKS
+_CLEAN = bytes(byte & 15 for byte in range(256))
+
+
+def _span(start: int, extent: tuple[str, int], scale: int = 1) -> tuple[int, int]:
+    how, value = extent
+    if how == "end":
+        start, end = sorted((start, value))
+        value = -(-(end - start) // scale) or 1
+    return start, min(value, 0xFFFF)
+
+
+@st.composite
+def rectangles(draw: st.DrawFn) -> tuple[int, int, int, int]:
+    """`x, y, w, h`, mostly across an edge of the screen or of a byte or word."""
+    x, w = _span(draw(_X), draw(_WIDTH))
+    y, h = _span(draw(_Y), draw(_HEIGHT))
+    return x, y, w, h
+
+
+def points() -> st.SearchStrategy[tuple[int, int]]:
+    return st.tuples(_X, _Y)
+
+
+@st.composite
+def transfers(draw: st.DrawFn, rows_may_overlap: bool) -> Transfer:
+    double_wide = draw(_FLAG)
+    x, w = _span(draw(_X), draw(_WIDTH), 2 if double_wide else 1)
+    y, h = _span(draw(_Y), draw(_HEIGHT))
+    how, stride = draw(_STRIDE)
+    stride = max(0, min(w + stride, 0xFFFF)) if how == "past w" else stride
+    if stride < w and h > 1 and not rows_may_overlap:
+        stride = w
+    most_rows = min((_MAX_BUFFER - w) // max(stride, 1) + 1, MAX_AREA // max(w, 1))
+    if h > most_rows:
+        # Keep the rows that reach the screen, if any did.
+        y, h = max(y, min(y + h, 2) - most_rows), most_rows
+    return Transfer(x, y, w, h, stride, double_wide)
+
+
+def paste_data(seed: int, count: int) -> bytes:
+    """Drawing pixels one by one would use up an example's entropy, so they grow from a seed."""
+    random = Random(seed)
+    match seed % 8:
+        case 0:
+            return random.randbytes(count).translate(_CLEAN)
+        case 1:
+            return bytes([random.choice([0, 0, 15, 0xFF, 0xF0, random.randrange(256)])]) * count
+        case 2:  # runs, which a port may treat specially
+            values, length = random.randbytes(count // 8 + 1), random.choice([8, 16, 33])
+            return b"".join(bytes([value]) * length for value in values[: count // length + 1])[
+                :count
+            ]
+    return random.randbytes(count)
+
+
+class Paste(NamedTuple):
+    """The arguments of `jlSurfacePasteIndexed` that follow `dst`."""
+
+    x: int
+    y: int
+    w: int
+    h: int
+    src: bytes
+    srcStride: int
+    doubleWide: bool
+
+
+@st.composite
+def pastes(draw: st.DrawFn) -> Paste:
+    """Each `src` has exactly the bytes that its call needs."""
+    shape = draw(transfers(rows_may_overlap=True))
+    source = paste_buffer(paste_step(0, shape, paste_data(draw(SEEDS), shape.kept_size())))
+    return Paste(*shape[:4], source.tobytes(), shape.stride, shape.double_wide)
+
+
+def snaps() -> st.SearchStrategy[Transfer]:
+    """`x, y, w, h, stride, double_wide`. `blank_buffer()` makes a buffer of the size needed."""
+    return transfers(rows_may_overlap=False)
+
+
+_NIBBLES = evenly([*[0, 15] * 4, *range(16)])
+_LINES = evenly(_mix((3, [0, 199, 199, 1, 198, 127, 128]), (3, range(JL_SURFACE_HEIGHT))))
+
+
+def colors() -> st.SearchStrategy[int]:
+    """An index or a palette number, often the first or last."""
+    return _NIBBLES
+
+
+def lines() -> st.SearchStrategy[int]:
+    return _LINES
+
+
+def _palette(seed: int) -> tuple[int, ...]:
+    random = Random(seed)
+    mask = 0xFFFF if seed % 4 == 3 else 0xFFF
+    return tuple(random.choice([0xFFF, *[random.getrandbits(16) & mask] * 7]) for _ in range(16))
+
+
+_PALETTES = SEEDS.map(_palette)
+
+
+def palettes() -> st.SearchStrategy[tuple[int, ...]]:
+    """16 words. Colour 0 is seldom black, and some have junk above bit 11."""
+    return _PALETTES

@@ -1,0 +1,75 @@
+import json
+from pathlib import Path
+
+import click
+
+from tools.options import (
+    DEFAULT_FUZZ_SECONDS,
+    PATH,
+    SECONDS,
+    TargetOptions,
+    jobs_option,
+    json_option,
+    seed_option,
+    target_options,
+)
+from tools.status import Status
+
+
+@click.command()
+@target_options
+@click.option("--calls", metavar="A,B", help="Judge only these calls, such as paste,snap.")
+@seed_option
+@click.option(
+    "--seconds",
+    type=SECONDS,
+    metavar="S",
+    default=DEFAULT_FUZZ_SECONDS,
+    help="How long to search (20).",
+)
+@click.option("--timeout", type=SECONDS, metavar="S", help="For one call of the library (2).")
+@click.option("--exhaustive", is_flag=True, help="Try every clip instead of sampling.")
+@jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--out", type=PATH, metavar="DIR", help="Keep a failure here as a trace, C and PNG.")
+@json_option
+def fuzz(
+    chosen: TargetOptions,
+    calls: str | None,
+    seed: int,
+    seconds: float,
+    timeout: float | None,
+    exhaustive: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    out: Path | None,
+    as_json: bool,
+) -> Status:
+    """Search for a disagreement, and shrink it."""
+    from conformance.fuzz.exhaustive import RECTANGLE_CALLS
+    from conformance.fuzz.plan import make_plan
+    from conformance.fuzz.workers import start_workers
+    from conformance.library.coverage import call_named
+    from tools.fuzz_text import outcome_json, print_outcome, write_failure
+    from tools.fuzzing import search_at_random, search_exhaustively
+
+    if out and out.exists() and not out.is_dir():
+        raise click.BadParameter(f"{out} is not a folder", param_hint="--out")
+    named = [] if calls is None else [call_named(call) for call in calls.split(",")]
+    plan = make_plan(chosen.targets(timeout), named or (RECTANGLE_CALLS if exhaustive else ()))
+    with start_workers(jobs, scheduler) as workers:
+        if exhaustive:
+            outcome = search_exhaustively(plan, workers)
+        else:
+            outcome = search_at_random(plan, workers, seed, seconds)
+    outcome.shrink()
+    files: list[Path] = []
+    try:
+        if out and outcome.reproducer:
+            files = write_failure(outcome, outcome.reproducer, out)
+    finally:  # a finding is shown even if it could not be stored
+        if as_json:
+            click.echo(json.dumps(outcome_json(outcome, files)))
+        else:
+            print_outcome(outcome, files)
+    return outcome.status

@@ -1,0 +1,40 @@
+import statistics
+
+import click
+
+from tools.options import DEFAULT_FUZZ_SECONDS, jobs_option, seed_option
+from tools.status import Status
+from tools.terminal import counted, progress, say, table_lines
+
+
+@click.command()
+@seed_option
+@jobs_option
+def selftest(seed: int, jobs: int | None) -> Status:
+    """Show that the fuzzer catches each planted fault."""
+    from conformance.faults import FAULTS
+    from conformance.fuzz.selftest import hunt
+    from conformance.fuzz.workers import start_workers
+
+    hunts = []
+    with start_workers(jobs) as workers, progress("hunting faults", len(FAULTS)) as advance:
+        count = len(FAULTS)
+        for found in workers.executor.map(
+            hunt, FAULTS, [seed] * count, [DEFAULT_FUZZ_SECONDS] * count
+        ):
+            hunts.append(found)
+            advance()
+    rows = [["area", "port", "fault", "found in", "calls"]]
+    for each in hunts:
+        found_in = f"{each.seconds:.2f} s" if each.reproducer else "ESCAPED"
+        length = str(each.reproducer.length) if each.reproducer else "-"
+        rows.append([each.fault.area, each.fault.port, each.fault.description, found_in, length])
+    say("\n".join(table_lines(rows)) + "\n")
+    lengths = [each.reproducer.length for each in hunts if each.reproducer]
+    if len(lengths) < len(hunts):
+        say(f"FAIL: {counted(len(hunts) - len(lengths), 'fault')} escaped with seed {seed}", "red")
+        return Status.DISAGREEMENT
+    seconds = statistics.median(each.seconds for each in hunts)
+    medians = f"median {seconds:.2f} s and {statistics.median(lengths):g} calls"
+    say(f"OK: all {len(hunts)} faults caught with seed {seed}; {medians}", "green")
+    return Status.AGREEMENT
