@@ -1,0 +1,123 @@
+"""The bar of views above the panes, and the timeline below them."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
+from operator import attrgetter
+
+import pygame
+from pygame import Rect
+
+from tools.viewer import painter as ink
+from tools.viewer.cursor import Place
+from tools.viewer.painter import Painter
+from tools.viewer.stepper import Stepper
+from tools.viewer.views import View
+
+_BUTTON = 28
+_COUNTER = 150
+_FRAME = attrgetter("frame")
+
+# Each icon is polygons, about its centre.
+_PLAY = [[(-4, -6), (6, 0), (-4, 6)]]
+_PAUSE = [[(-5, -5), (-2, -5), (-2, 5), (-5, 5)], [(2, -5), (5, -5), (5, 5), (2, 5)]]
+_NEXT = [[(-3, -4), (2, 0), (-3, 4)]]
+_LAST = [[(-5, -4), (0, 0), (-5, 4)], [(2, -4), (3, -4), (3, 4), (2, 4)]]
+
+
+def draw_views(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    painter.fill(ink.PANEL, area)
+    is_wide = area.width >= 1100
+    x = area.left + 6
+
+    def tab(key: str, title: str, is_on: bool, action: Callable[[], object]) -> None:
+        nonlocal x
+        lead = painter.width(key) + 6 if is_wide else 0
+        box = Rect(x, area.top + 3, lead + painter.width(title) + (18 if is_wide else 8), 22)
+        if is_on:
+            painter.fill(ink.SELECTED, box, 4)
+        row = box.inflate(-18 if is_wide else -8, 0)
+        if is_wide:
+            painter.text(key, row, ink.ACCENT if is_on else ink.FAINT)
+        painter.text(title, row, align="midright")
+        painter.button(box, action)
+        x = box.right + 2
+
+    def switch(key: str, title: str, owner: object, flag: str) -> None:
+        is_on = getattr(owner, flag)
+        tab(key, title, is_on, partial(setattr, owner, flag, not is_on))
+
+    for number, view in enumerate(View, 1):
+        tab(str(number), view, stepper.lens.view is view, partial(stepper.show, view))
+    painter.fill(ink.RAISED, Rect(x + 6, area.top + 6, 1, 16))
+    x += 14
+    switch("D", "Dirty", stepper, "shows_dirty")
+    switch("C", "Copy-rect", stepper, "shows_copies")
+    switch("R", "Reference", stepper.lens, "reference")
+    switch("Z", "Enlarge", stepper, "enlarged")
+    x = max(x, area.right - (66 if is_wide else 44))
+    switch("?", "Keys", stepper, "shows_help")
+
+
+def timeline_of(bar: Rect) -> Rect:
+    left = bar.left + 6 + 5 * _BUTTON + _COUNTER
+    return Rect(left, bar.top + 6, bar.right - 12 - left, bar.height - 12)
+
+
+def frame_at(timeline: Rect, x: int, frames: int) -> int:
+    """Both ends can be reached, however many frames share a pixel."""
+    return min(max((x - timeline.left) * frames // (timeline.width - 1), 0), frames - 1)
+
+
+def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    painter.fill(ink.PANEL, area)
+    cursor = stepper.cursor
+    buttons: list[tuple[list[list[tuple[int, int]]], int, Callable[[], object]]] = [
+        (_LAST, -1, partial(cursor.go, Place(0))),
+        (_NEXT, -1, partial(cursor.step_frames, -1)),
+        (_PAUSE if cursor.playing else _PLAY, 1, cursor.toggle_play),
+        (_NEXT, 1, partial(cursor.step_frames, 1)),
+        (_LAST, 1, partial(cursor.go, Place(cursor.last_frame))),
+    ]
+    for number, (icon, facing, action) in enumerate(buttons):
+        box = Rect(area.left + 6 + number * _BUTTON, area.top, _BUTTON, area.height)
+        for shape in icon:
+            points = [(box.centerx + facing * x, box.centery + y) for x, y in shape]
+            pygame.draw.polygon(painter.surface, ink.TEXT, points)
+        painter.button(box, action)
+    counter = f"frame {cursor.frame:,} / {cursor.last_frame:,}"
+    if cursor.frame >= stepper.survey.recording.frames:
+        counter = "after the last frame" if cursor.frame else "no present"
+    painter.text(counter, Rect(box.right, area.top, _COUNTER, area.height), align="center")
+    _timeline(painter, stepper, timeline_of(area))
+
+
+def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    cursor, survey = stepper.cursor, stepper.survey
+    frames = cursor.last_frame + 1
+
+    def span(frame: int, least: int) -> Rect:
+        frame = min(frame, frames - 1)
+        left, right = (edge * area.width // frames for edge in (frame, frame + 1))
+        return Rect(area.left + left, area.top, max(least, right - left), area.height).clamp(area)
+
+    painter.fill(ink.BACKGROUND, area)
+    judged = frames if survey.done else len(survey.frame_ends)
+    painter.fill(ink.RAISED, Rect(area.topleft, (judged * area.width // frames, area.height)))
+    for frame, _ in stepper.loaded.parts[1 : area.width // 4]:
+        painter.fill(ink.BACKGROUND, Rect(span(frame, 1).topleft, (1, area.height)))
+    stride = max(1, 2 * frames // area.width)  # frames to a mark, so that the cost stays level
+    for findings in survey.findings.values():
+        at = 0
+        while at < len(findings):
+            painter.surface.fill(ink.BAD, span(findings[at].frame, 3))
+            at = bisect_left(findings, findings[at].frame + stride, at, key=_FRAME)
+    for note in stepper.notes():
+        mark = span(note.frame, 5)
+        painter.fill(ink.WARNING, Rect(mark.left, area.bottom - 5, mark.width, 5))
+    if cursor.goal:
+        painter.outline(ink.ACCENT, span(cursor.goal.frame, 5))
+    head = Rect(0, area.top - 3, 4, area.height + 6)
+    head.centerx = span(cursor.frame, 1).centerx
+    painter.fill(ink.PANEL, head.inflate(2, 0))
+    painter.fill(ink.TEXT, head, 2)

@@ -1,0 +1,119 @@
+"""Where in time the stepper is, and how it moves."""
+
+from typing import NamedTuple
+
+from conformance.trace.step import Step
+from tools.viewer.moment import Moment
+from tools.viewer.survey import Survey
+
+_MOST_LAG_SECONDS = 0.1  # playback skips frames to keep up, but forgets a longer stall
+
+
+class Place(NamedTuple):
+    """It keeps its meaning when a reload changes the calls of earlier frames."""
+
+    frame: int
+    call: int | None = None  # counted within the frame; None for the finished frame
+
+
+class Cursor:
+    """Moving is free. The replay happens when `moment` is read, so a burst of keys costs one."""
+
+    def __init__(self, survey: Survey, place: Place) -> None:
+        self.survey = survey
+        self.position = 0  # the count of calls made; 0 until it first arrives somewhere
+        self.goal: Place | None = None  # a place that the survey has yet to reach
+        self.playing = False
+        self._frame_stop = 0  # stepping by call, away and back, finds this frame as it was left
+        self._played = 0.0  # seconds of the next frame's wait
+        self._moment: Moment | None = None
+        self.go(place)
+
+    @property
+    def index(self) -> int:
+        """Of the call just made."""
+        return self.position - 1
+
+    @property
+    def step(self) -> Step:
+        return self.survey.step(self.index)
+
+    @property
+    def frame(self) -> int:
+        return self.survey.frame_of(self.index)
+
+    @property
+    def last_frame(self) -> int:
+        return max(0, self.survey.recording.frames - 1)
+
+    @property
+    def landed(self) -> bool:
+        """Whether this is a finished frame, which is shown once its flip has landed."""
+        return self.position == self._frame_stop and self.frame < self.survey.recording.frames
+
+    @property
+    def place(self) -> Place:
+        return self.goal or (Place(self.frame) if self.landed else self._place_of(self.index))
+
+    @property
+    def moment(self) -> Moment:
+        if not self._moment or self._moment.position != self.position:
+            self._moment = self.survey.moment_at(self.position, self._moment)
+        return self._moment
+
+    def go(self, place: Place) -> None:
+        self.goal = place
+        self.arrive()
+
+    def arrive(self) -> None:
+        """Move to the goal, if the survey has got that far."""
+        if self.goal is None or not self.survey.covers(self.goal.frame):
+            return
+        (frame, call), self.goal = self.goal, None
+        last = self.last_frame if call is None else self.survey.frame_of(self.survey.length - 1)
+        calls = self.survey.calls_of(min(max(frame, 0), last))
+        if call is None:
+            self.position = self._frame_stop = calls.stop
+        else:
+            self.position = min(calls.start + call + 1, calls.stop)
+
+    def go_to_call(self, index: int) -> None:
+        """Show the true display there, even if it is where the last frame stop was."""
+        self._frame_stop = 0
+        self.go(self._place_of(index))
+
+    def step_calls(self, count: int) -> None:
+        self.go(self._place_of(max(0, self.index + count)))
+
+    def step_frames(self, count: int) -> None:
+        """From inside a frame, its own end is one step on."""
+        frame, call = self.place
+        is_inside = call is not None and self.position < self.survey.calls_of(self.frame).stop
+        if count < 0 or frame <= self.last_frame:
+            self.go(Place(max(0, frame + count - (is_inside and count > 0))))
+
+    def toggle_play(self) -> None:
+        self.playing, self.goal, self._played = not self.playing, None, 0.0
+        if self.playing and self._is_at_end():
+            self.go(Place(0))
+
+    def play(self, seconds: float, refresh_rate: float) -> None:
+        """Let time pass. A frame comes after as many blanks as it waits for, and at least one."""
+        self._played += min(seconds, _MOST_LAG_SECONDS)
+        while self.playing and not self.goal:
+            coming = min(self.frame + self.landed, self.last_frame)
+            wait = max(1, self.survey.frame_blanks[coming]) / refresh_rate
+            if self._played < wait:
+                return
+            self._played -= wait
+            self.go(Place(coming))
+            self.playing = not self._is_at_end()
+        self._played = 0.0
+
+    def _is_at_end(self) -> bool:
+        reached = self.survey.covers(self.last_frame)
+        return reached and self.position >= self.survey.calls_of(self.last_frame).stop
+
+    def _place_of(self, index: int) -> Place:
+        frame = self.survey.frame_of(min(index, self.survey.length - 1))
+        return Place(frame, index - self.survey.calls_of(frame).start)

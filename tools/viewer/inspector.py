@@ -1,0 +1,98 @@
+"""All that is known about one pixel of one pane."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from conformance.calls import PASTE
+from conformance.mismatch import surface_name
+from conformance.reference.surface import Surface
+from conformance.trace.buffers import Transfer, paste_buffer
+from conformance.trace.step import Step
+from tools.viewer.panes import Absent, Pane, showable, why_absent
+from tools.viewer.views import Lens, View, page_of, surface_of, swatch_at
+
+Facts = dict[str, str]
+
+
+class Spot(NamedTuple):
+    port: str
+    x: int
+    y: int
+
+
+class _Value(NamedTuple):
+    color: int
+    scb: int
+    word: int
+
+    @classmethod
+    def of(cls, surface: Surface, x: int, y: int) -> "_Value":
+        color, scb = int(surface.pixels[y, x]), int(surface.scbs[y])
+        return cls(color, scb, int(surface.palettes[scb, color]))
+
+    def facts(self) -> Facts:
+        return {
+            "index": f"{self.color}  (%{self.color:04b})",
+            "SCB": str(self.scb),
+            "$0RGB": f"${self.word:04X}",
+        }
+
+
+def inspect(pane: Pane, lens: Lens, x: int, y: int) -> Facts:
+    try:
+        if lens.view is View.PALETTES:
+            return _swatch(surface_of(pane, lens), x, y)
+        return {"x, y": f"{x}, {y}"} | _pixel(pane, lens, x, y)
+    except Exception as error:
+        return {"nothing": why_absent(error)}
+
+
+def what_it_wrote(step: Step, x: int, y: int) -> str:
+    """What a call should leave in this pixel, as far as its arguments say."""
+    named = step.named()
+    if step.call == PASTE:
+        left, top, _, _, stride, double_wide = transfer = Transfer.of(step)
+        area = transfer.visible()
+        if area and area.left <= x < area.right and area.top <= y < area.bottom:
+            column = (x - left) // 2 if double_wide else x - left
+            return f"index {paste_buffer(step)[(y - top) * stride + column] & 15}"
+        return ""
+    if "dst" in named and "src" in named:
+        return f"from {surface_name(named['src'])}"
+    return f"index {named['color']}" if "color" in named else ""
+
+
+def _pixel(pane: Pane, lens: Lens, x: int, y: int) -> Facts:
+    if lens.view in (View.DISPLAY, View.HIDDEN):
+        page = page_of(pane, lens.view)
+        wanted = value = _Value.of(page.frame or pane.moment.reference.presented, x, y)
+        # A page need not hold indices, but the stage does, until the pixel is drawn again.
+        with suppress(Absent):
+            if not lens.reference and wanted == _Value.of(pane.wanted(lens.surface), x, y):
+                value = _Value.of(showable(pane.content(lens.surface)), x, y)
+        register = pane.register(page, x, y)
+    else:
+        wanted = _Value.of(pane.wanted(lens.surface), x, y)
+        value, register = _Value.of(surface_of(pane, lens), x, y), None
+        # The register belongs to the display, so it is this pixel's only once that shows it.
+        shown = pane.display.frame
+        if not lens.surface and shown and _Value.of(shown, x, y) == wanted:
+            register = pane.register(pane.display, x, y)
+    facts = value.facts()
+    for name, right in wanted.facts().items():
+        if facts[name] != right:
+            facts[name] = f"{facts[name].split()[0]}, wanted {right.split()[0]}"
+    address = pane.address(lens.surface, x, y)
+    return facts | {"register": register or "-", f"in {surface_name(lens.surface)}": address or "-"}
+
+
+def _swatch(surface: Surface, x: int, y: int) -> Facts:
+    if (swatch := swatch_at(surface, x, y)) is None:
+        return {}
+    palette, index, line = swatch
+    where = {"palette": str(palette)} if line is None else {"line": str(line), "SCB": str(palette)}
+    return where | {
+        "index": str(index),
+        "$0RGB": f"${surface.palettes[palette, index]:04X}",
+        "used by": f"{(surface.scbs == palette).sum()} of the lines",
+    }

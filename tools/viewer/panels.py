@@ -1,0 +1,229 @@
+"""The list of calls, and the side panel: the pixel, its history, disagreements and notes."""
+
+import linecache
+from bisect import bisect_right
+from functools import partial
+from operator import attrgetter
+from pathlib import Path
+
+import numpy as np
+from pygame import Rect
+
+from conformance.calls import NULL
+from conformance.mismatch import surface_name
+from conformance.printing import call_text
+from conformance.trace.step import Step
+from tools.terminal import counted
+from tools.viewer import painter as ink
+from tools.viewer.inspector import Spot, inspect, what_it_wrote
+from tools.viewer.painter import LINE, PADDING, Column, Painter, after, before
+from tools.viewer.panes import Pane
+from tools.viewer.screen import draw_picture
+from tools.viewer.stepper import Stepper
+from tools.viewer.views import Shot, View
+
+_LOUPE_REACH, _LOUPE_SCALE = 4, 8
+_FACT_LINES = 7  # fixed, so that what lies below holds still under a moving mouse
+_LABEL_WIDTH = 58
+
+
+def draw_calls(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    """The calls around the current one, which has its source line below it."""
+    painter.fill(ink.PANEL, area)
+    cursor, survey = stepper.cursor, stepper.survey
+    lines = max(2, (area.height - 4) // LINE)
+    count = lines - bool(cursor.step.origin)
+    first = max(0, min(cursor.index - count * 2 // 3, survey.length - count))
+    judged = survey.lockstep.steps_run
+    gutter = painter.width(f"{survey.length:,}") + 6
+    row = Rect(area.left, area.centery - lines * LINE // 2, area.width, LINE)
+    for index in range(first, min(first + count, survey.length, judged)):
+        step, is_current = survey.step(index), index == cursor.index
+        if is_current:
+            painter.fill(
+                ink.SELECTED, Rect(row.topleft, (row.width, LINE * (1 + bool(step.origin))))
+            )
+        painter.button(row, partial(cursor.go_to_call, index))
+        room = row.inflate(-2 * PADDING, 0)
+        number = Rect(room.topleft, (gutter, LINE))
+        painter.text(f"{index:,}", number, ink.TEXT if is_current else ink.FAINT, align="midright")
+        room = after(number, room, 14)
+        frame = survey.frame_of(index)
+        found = (survey.finding(name, index) for name in survey.findings)
+        if wrong := [each.port for each in found if each and each.index == index]:
+            aside, color = f"wrong on {', '.join(wrong)}", ink.BAD
+        else:
+            aside, color = (
+                "" if survey.frame_of(index + 1) == frame else f"ends frame {frame:,}",
+                ink.ACCENT,
+            )
+        half = Rect(room.centerx, room.top, room.right - room.centerx, LINE)
+        taken = painter.text(aside, half, color, align="midright")
+        painter.text(
+            call_text(step), before(taken, room), ink.TEXT if index <= cursor.index else ink.FAINT
+        )
+        row = row.move(0, LINE)
+        if is_current and step.origin:
+            room = room.move(0, LINE)
+            taken = painter.text(_place(step), room, ink.ACCENT)
+            painter.text(
+                linecache.getline(*step.origin).strip(), after(taken, room, 12), ink.WARNING
+            )
+            row = row.move(0, LINE)
+
+
+def draw_side(
+    painter: Painter, stepper: Stepper, area: Rect, panes: dict[str, Pane], shots: dict[str, Shot]
+) -> None:
+    painter.fill(ink.PANEL, area)
+    painter.surface.set_clip(area)
+    column = Column(painter, area)
+    _summary(column, stepper)
+    spot = stepper.hovered or stepper.pinned
+    if spot and spot.port in panes:
+        _pixel(column, stepper, spot, panes[spot.port], shots[spot.port])
+    else:
+        column.heading("Pixel")
+        hint = column.paragraph(
+            "Point at a pixel to inspect it. Click it for the calls that wrote it.", ink.FAINT
+        )
+        column.y = hint.top + _FACT_LINES * LINE
+    _findings(column, stepper)
+    if stepper.pinned:
+        _history(column, stepper, stepper.pinned)
+    else:
+        _notes(column, stepper)
+    painter.surface.set_clip(None)
+
+
+def _place(step: Step) -> str:
+    return f"{Path(step.origin.file).name}:{step.origin.line}" if step.origin else ""
+
+
+def _summary(column: Column, stepper: Stepper) -> None:
+    painter, survey, lens = column.painter, stepper.survey, stepper.lens
+    name = stepper.part_name
+    painter.text(Path(name).name if len(name) > 32 else name, column.row(), style="bold")
+    surface = "no surface" if lens.surface == NULL else surface_name(lens.surface)
+    when = "once its flip has landed" if stepper.cursor.landed else "just after this call"
+    painter.text(
+        {
+            View.DISPLAY: f"The display, {when}",
+            View.STAGE: "The stage, just after this call",
+            View.HIDDEN: "The page that is not on the display",
+            View.OFFSCREEN: f"Offscreen: {surface}. 4 shows the next",
+            View.DIFFERENCE: f"Magenta: wrong in {surface}"
+            + ("" if lens.surface else ". Yellow: display"),
+            View.PLANES: f"Plane {lens.plane} of {surface}. 6 shows the next",
+            View.PALETTES: f"Palettes of {surface}, and each line's SCB",
+        }[lens.view],
+        column.row(),
+        ink.FAINT,
+    )
+    if stepper.is_reloading:
+        status, color = "Reloading...", ink.WARNING
+    elif survey.findings:
+        status, color = f"Wrong on {', '.join(survey.findings)}. N finds it", ink.BAD
+    elif not survey.done:
+        status, color = (
+            f"Checking: {100 * survey.lockstep.steps_run // len(survey.recording)}%",
+            ink.FAINT,
+        )
+    else:
+        status, color = f"No disagreement in {counted(survey.length, 'call')}", ink.GOOD
+    painter.text(status, column.row(), color)
+    if stepper.shows_copies:
+        row = column.row()
+        row = after(painter.text("Copy-rect:", row, ink.FAINT), row)
+        if stepper.copy_rects():
+            row = after(painter.text("asked for,", row, ink.ASKED), row, 4)
+            painter.text("copied", row, ink.COPIED)
+        else:
+            painter.text("none in this frame so far", row, ink.FAINT)
+
+
+def _pixel(column: Column, stepper: Stepper, spot: Spot, pane: Pane, shot: Shot) -> None:
+    painter = column.painter
+    column.heading("Pixel", spot.port)
+    top = column.y
+    if shot.picture is not None:
+        across = 2 * _LOUPE_REACH + 1
+        near = np.pad(shot.picture, _LOUPE_REACH)[spot.y :, spot.x :][:across, :across]
+        loupe = Rect(0, 0, across * _LOUPE_SCALE, across * _LOUPE_SCALE)
+        loupe.topright = (column.area.right, top + 1)
+        draw_picture(painter.surface, near, loupe)
+        painter.outline(ink.RAISED, loupe)
+        centre = loupe.inflate(-2 * _LOUPE_REACH * _LOUPE_SCALE, -2 * _LOUPE_REACH * _LOUPE_SCALE)
+        painter.outline(ink.BACKGROUND, centre.inflate(2, 2))
+        painter.outline(ink.TEXT, centre.inflate(4, 4))
+    for label, value in inspect(pane, stepper.lens, spot.x, spot.y).items():
+        for line in painter.wrap(value, column.area.width - _LABEL_WIDTH)[:2]:
+            row = column.row()
+            painter.text(label, row, ink.FAINT)
+            room = Rect(row.left + _LABEL_WIDTH, row.top, row.width - _LABEL_WIDTH, LINE)
+            painter.text(line, room, ink.BAD if "wanted" in value else ink.TEXT)
+            label = ""
+    column.y = top + _FACT_LINES * LINE
+
+
+def _findings(column: Column, stepper: Stepper) -> None:
+    if not (findings := stepper.findings()):
+        return
+    first, *others = findings
+    column.heading("Disagreement", f"{first.port}, call {first.index:,}")
+    area = column.paragraph(first.detail, ink.BAD)
+    column.painter.button(area, partial(stepper.show_finding, first))
+    if not stepper.pinned:  # the history needs the room
+        column.paragraph(first.rule, ink.FAINT)
+    if others:
+        column.painter.text(f"Also on {', '.join(each.port for each in others)}", column.row())
+
+
+def _history(column: Column, stepper: Stepper, spot: Spot) -> None:
+    painter, survey, history = column.painter, stepper.survey, stepper.history()
+    column.heading(f"Writes to {spot.x}, {spot.y}", f"{len(history):,}; Up and Down jump")
+    count = max(1, column.lines_left // 2)
+    latest = bisect_right(history, stepper.cursor.index, key=attrgetter("call")) - 1
+    last_start = max(0, len(history) - count)
+    home = min(max(latest - count // 2, 0), last_start)
+    first = min(max(home + stepper.scroll, 0), last_start)
+    stepper.scroll = first - home
+    for at, writer in enumerate(history[first : first + count], first):
+        step, box = survey.step(writer.call), column.row(2)
+        if at == latest:
+            painter.fill(ink.SELECTED, box.inflate(PADDING, 0), 3)
+        painter.button(box, partial(stepper.show_writer, writer))
+        row = Rect(box.topleft, (box.width, LINE))
+        wrote = "goes wrong" if writer.goes_wrong else what_it_wrote(step, spot.x, spot.y)
+        taken = painter.text(
+            wrote, row, ink.BAD if writer.goes_wrong else ink.WARNING, align="midright"
+        )
+        painter.text(step.call, before(taken, row), ink.TEXT if at <= latest else ink.FAINT)
+        when = [f"frame {survey.frame_of(writer.call):,}", f"call {writer.call:,}", _place(step)]
+        painter.text(", ".join(filter(None, when)), row.move(0, LINE), ink.FAINT)
+
+
+def _notes(column: Column, stepper: Stepper) -> None:
+    notes, remarks = stepper.notes(), stepper.remarks()
+    total = len(notes) + len(remarks)
+    stepper.scroll = min(max(stepper.scroll, 0), max(0, total - 1))
+    column.heading("Portability notes", f"{len(notes)}; click to jump" if notes else "")
+    if not notes:
+        column.paragraph("None." if stepper.survey.done else "None so far.", ink.FAINT)
+    for note in notes[stepper.scroll :]:
+        area = column.paragraph(note.text, ink.WARNING)
+        first = (
+            f"{counted(note.count, note.unit)}; first at frame {note.frame:,}, call {note.index:,}"
+        )
+        area = area.union(column.paragraph(first, ink.FAINT))
+        column.painter.button(area, partial(stepper.cursor.go_to_call, note.index))
+        column.y += 6
+    for remark in remarks[max(0, stepper.scroll - len(notes)) :]:
+        if column.lines_left < 0:
+            break
+        column.y += 6
+        column.paragraph(remark, ink.FAINT)
+    if column.y > column.area.bottom + PADDING:
+        row = Rect(column.area.left, column.area.bottom - LINE, column.area.width, LINE)
+        column.painter.fill(ink.PANEL, row.inflate(0, PADDING))
+        column.painter.text("Scroll for more", row, ink.ACCENT, align="center")

@@ -1,0 +1,161 @@
+"""One port at one moment: the same questions, for a simulated port and for a library."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from conformance.calls import STAGE
+from conformance.reference.display import Depth, picture
+from conformance.reference.surface import Surface
+from conformance.simulated import Simulated
+from joey.geometry import WHOLE_SURFACE, Rect
+from joey.port import Picture, Port
+from tools.viewer.library_log import LibraryLog
+from tools.viewer.moment import Moment
+
+
+class Absent(Exception):
+    """There is nothing to show, and the text says why."""
+
+
+class Page(NamedTuple):
+    picture: Picture
+    frame: Surface | None  # the presented frame that it should hold, if one can be named
+    number: int | None = None
+
+
+class Pane(ABC):
+    name: str
+    depth: Depth
+    refresh_rate = 60.0
+    flip_pending = False
+
+    def __init__(self, moment: Moment, landed: bool) -> None:
+        self.moment = moment
+        self.landed = landed
+
+    def wanted(self, number: int) -> Surface:
+        surfaces = self.moment.reference.surfaces
+        if number not in surfaces:
+            raise Absent("no offscreen surface" if surfaces else "no surface after jlShutdown")
+        return surfaces[number]
+
+    @property
+    @abstractmethod
+    def display(self) -> Page: ...
+
+    @abstractmethod
+    def hidden(self) -> Page: ...
+
+    @abstractmethod
+    def content(self, number: int) -> Surface: ...
+
+    @abstractmethod
+    def stage_hash(self) -> int | None: ...
+
+    def dirty(self) -> list[Rect]:
+        return []
+
+    def register(self, page: Page, x: int, y: int) -> str | None:
+        return None
+
+    def address(self, number: int, x: int, y: int) -> str | None:
+        return None
+
+
+class SimulatedPane(Pane):
+    def __init__(self, moment: Moment, landed: bool, subject: Simulated) -> None:
+        super().__init__(moment, landed)
+        port = subject.machine.port
+        self.subject = subject
+        self.name, self.depth, self.refresh_rate = port.name, port.depth, port.refresh_rate
+        self.flip_pending = port.flip_pending and not landed
+
+    @cached_property
+    def port(self) -> Port:
+        port = self.subject.machine.port
+        return port.landed() if self.landed and port.flip_pending else port
+
+    @cached_property
+    def display(self) -> Page:
+        model = self.subject.model
+        frame = (model.waiting if self.landed else None) or model.shown
+        return Page(self.port.display(), frame, self.port.shown_page)
+
+    def hidden(self) -> Page:
+        if self.port.pages == 1:
+            raise Absent("one page only")
+        frame = (None if self.landed else self.subject.model.waiting) or self.moment.frame_before
+        number = 1 - self.port.shown_page
+        return Page(self.port.scan_out(number), frame, number)
+
+    def content(self, number: int) -> Surface:
+        self.wanted(number)
+        surface = self.subject.surface(number)
+        return Surface(surface.pixels.read(WHOLE_SURFACE), surface.scbs, surface.palettes)
+
+    def stage_hash(self) -> int | None:
+        machine = self.subject.machine
+        return machine.jlSurfaceHash(machine.stage) if machine.running else None
+
+    def dirty(self) -> list[Rect]:
+        """At a present, the ranges that it moved."""
+        return self.moment.moved.get(self.name) or self.subject.machine.dirty.rects()
+
+    def register(self, page: Page, x: int, y: int) -> str:
+        return self.port.describe_register(page.number or 0, x, y)
+
+    def address(self, number: int, x: int, y: int) -> str | None:
+        if number not in self.moment.reference.surfaces:
+            return None
+        surface = self.subject.surface(number)
+        return surface.pixels.locate(x, y, surface.placement.address)
+
+
+class LibraryPane(Pane):
+    def __init__(self, moment: Moment, landed: bool, log: LibraryLog) -> None:
+        super().__init__(moment, landed)
+        self.log = log
+        self.name, self.depth = log.subject.name, log.depth
+        self._position, self._presented = moment.position, moment.reference.presented
+
+    @cached_property
+    def display(self) -> Page:
+        self._check_alive()
+        seen = self.log.display(self._position, self.landed, self._presented)
+        if seen is None:  # without jlTestReadDisplay, its stage is the nearest thing
+            return Page(picture(showable(self.content(STAGE)), self.depth), None)
+        return Page(seen[0], self._presented if seen[1] else None, 0)
+
+    def hidden(self) -> Page:
+        raise Absent("a library does not show its pages")
+
+    def content(self, number: int) -> Surface:
+        self._check_alive()
+        return self.log.content(self._position, number, self.wanted(number))
+
+    def stage_hash(self) -> int | None:
+        return self.log.stage_hash(self._position)
+
+    def _check_alive(self) -> None:
+        if self.log.died_at is not None and self.log.died_at <= self._position:
+            raise Absent(f"the library stopped at call {self.log.died_at - 1:,}")
+
+
+def open_pane(name: str, moment: Moment, landed: bool, logs: dict[str, LibraryLog]) -> Pane:
+    if name in logs:
+        return LibraryPane(moment, landed, logs[name])
+    return SimulatedPane(moment, landed, moment.subjects[name])
+
+
+def showable(surface: Surface) -> Surface:
+    """A faulty port may hold values that no surface can."""
+    nibble, word = np.uint8(15), np.uint16(0xFFF)
+    return Surface(surface.pixels & nibble, surface.scbs & nibble, surface.palettes & word)
+
+
+def why_absent(error: Exception) -> str:
+    """A port from another package can raise anything."""
+    return str(error) if isinstance(error, Absent) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,166 @@
+"""Judges a recording once, a little at a time, and keeps what stepping needs."""
+
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from operator import attrgetter
+
+from conformance.calls import PRESENT, WAIT
+from conformance.library.subject import LibrarySubject
+from conformance.lockstep import Disagreement
+from conformance.mismatch import Aspect
+from conformance.notes import NotingLockstep
+from conformance.targets import Target
+from conformance.trace.recording import Recording
+from conformance.trace.step import Step
+from tools.viewer.library_log import LibraryLog
+from tools.viewer.moment import Moment
+from tools.viewer.spool import Spool
+from tools.viewer.writes import Writes
+
+# A seek replays at most this much, so holding Left down keeps up with the key's repeat.
+CHECKPOINT_FRAMES = 16
+CHECKPOINT_CALLS = 1000
+
+_INDEX = attrgetter("index")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A disagreement without its pictures: a broken port has one for almost every call."""
+
+    port: str
+    index: int
+    frame: int
+    aspect: Aspect
+    surface: int  # the one at fault, or the stage
+    detail: str
+    rule: str
+
+
+class Survey:
+    def __init__(self, recording: Recording, targets: Sequence[Target]) -> None:
+        self.recording = recording
+        self.length = len(recording) - recording.cut_off  # that mark is no call
+        self.done = False
+        self.frame_ends: list[int] = []  # the position after each present
+        self.frame_blanks = [0]  # how often each frame waits
+        self.findings: dict[str, list[Finding]] = {}  # by port: its first in each frame
+        self.files: set[str] = set()  # that the calls were made from
+        self.writes = Writes()
+        self.step = lru_cache(maxsize=256)(lambda index: next(recording.steps_from(index)))
+        subjects = [target.start() for target in targets]
+        self.names = [subject.name for subject in subjects]
+        self.logs = {
+            each.name: LibraryLog(each) for each in subjects if type(each) is LibrarySubject
+        }
+        self.lockstep = NotingLockstep(subjects)
+        self._moment = Moment(self.lockstep.reference, subjects)
+        self._steps = iter(recording)
+        self._checkpoints = Spool()
+        self._checkpoint_positions: list[int] = []
+        self._checkpoint()
+
+    def advance(self, seconds: float) -> None:
+        """Judge at least one more call, and go on for about this long."""
+        deadline = time.perf_counter() + seconds
+        while not self.done:
+            if (step := next(self._steps, None)) is None:
+                self._compare_everything()
+                self.close()
+            else:
+                self._judge(step)
+            if time.perf_counter() >= deadline:
+                return
+
+    def close(self) -> None:
+        self.done = True
+        self.lockstep.__exit__()
+
+    def covers(self, frame: int) -> bool:
+        """It must be a frame ahead: a library shows a frame only at the next blank."""
+        return self.done or frame + 1 < len(self.frame_ends)
+
+    def frame_of(self, index: int) -> int:
+        """A call after the last present is in a frame that never ends."""
+        return bisect_right(self.frame_ends, index)
+
+    def calls_of(self, frame: int) -> range:
+        start = self.frame_ends[frame - 1] if frame else 0
+        return range(start, self.frame_ends[frame] if frame < len(self.frame_ends) else self.length)
+
+    def finding(self, port: str, index: int) -> Finding | None:
+        """The port's first disagreement in this call's frame, if it has happened yet."""
+        findings = self.findings.get(port, [])
+        count = bisect_right(findings, index, key=_INDEX)
+        latest = findings[count - 1] if count else None
+        return latest if latest and latest.frame == self.frame_of(index) else None
+
+    def next_finding(self, index: int, direction: int) -> Finding | None:
+        """The nearest one after this call, or before it."""
+        near = []
+        for findings in self.findings.values():
+            if direction > 0:
+                near += findings[bisect_right(findings, index, key=_INDEX) :][:1]
+            else:
+                near += findings[: bisect_left(findings, index, key=_INDEX)][-1:]
+        return min(near, key=lambda finding: abs(finding.index - index), default=None)
+
+    def moment_at(self, position: int, reusable: Moment | None) -> Moment:
+        """Go on from `reusable` if it is on the way, and otherwise from a checkpoint."""
+        nearest = bisect_right(self._checkpoint_positions, position) - 1
+        # Looking one checkpoint further back spares playback from loading each that it meets.
+        earliest = self._checkpoint_positions[max(0, nearest - 1)]
+        if reusable and earliest <= reusable.position <= position:
+            moment = reusable
+        else:
+            moment = self._checkpoints.get(nearest)
+        for step in islice(self.recording.steps_from(moment.position), position - moment.position):
+            moment.play(step)
+        return moment
+
+    def _judge(self, step: Step) -> None:
+        index, reference = self.lockstep.steps_run, self.lockstep.reference
+        if step.call in ("jlInit", "jlShutdown") and index:
+            self._compare_everything()  # now, while a library's surfaces can still be read
+        self._moment.notice(step)
+        before = dict(reference.surfaces)
+        found = [each for each in self.lockstep.run(step) if each.step]
+        self._keep(found, index)
+        self.writes.notice(index, step, reference.surfaces != before, found)
+        for name, log in self.logs.items():
+            log.notice(step, reference, any(each.port == name for each in found))
+        if step.origin:
+            self.files.add(step.origin.file)
+        self.frame_blanks[-1] += step.call == WAIT
+        if step.call == PRESENT:
+            self.frame_ends.append(index + 1)
+            self.frame_blanks.append(0)
+        is_due = step.call == PRESENT and len(self.frame_ends) % CHECKPOINT_FRAMES == 0
+        if is_due or index + 1 - self._checkpoint_positions[-1] >= CHECKPOINT_CALLS:
+            self._checkpoint()
+
+    def _compare_everything(self) -> None:
+        """What only this finds is put down to the last call."""
+        position, reference = min(self.lockstep.steps_run, self.length), self.lockstep.reference
+        found = self.lockstep.finish()
+        self._keep(found, position - 1)
+        for each in found:
+            if log := self.logs.get(each.port):
+                log.keep_surfaces(position, list(reference.surfaces), reference, True)
+
+    def _keep(self, found: list[Disagreement], index: int) -> None:
+        frame = self.frame_of(index)
+        for each in found:
+            findings, mismatch = self.findings.setdefault(each.port, []), each.mismatch
+            if not findings or findings[-1].frame != frame:
+                surfaces = [number for step in mismatch.witness for number in step.surfaces()]
+                about = (mismatch.aspect, next(iter(surfaces), 0), mismatch.detail, each.rule)
+                findings.append(Finding(each.port, index, frame, *about))
+
+    def _checkpoint(self) -> None:
+        self._checkpoints.put(self._moment)
+        self._checkpoint_positions.append(self._moment.position)

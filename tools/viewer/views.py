@@ -1,0 +1,149 @@
+"""What each view shows of a pane, as a 320x200 picture."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conformance.calls import STAGE
+from conformance.reference.display import Depth, color_table, picture
+from conformance.reference.surface import HEIGHT, WIDTH, Surface
+from joey.geometry import Rect
+from joey.port import Picture
+from tools.terminal import counted
+from tools.viewer.panes import Absent, Page, Pane, showable, why_absent
+from tools.viewer.writes import bounds_of
+
+Mask = NDArray[np.bool_]
+
+
+class View(StrEnum):
+    DISPLAY = "Display"
+    STAGE = "Stage"
+    HIDDEN = "Hidden page"
+    OFFSCREEN = "Offscreen"
+    DIFFERENCE = "Difference"
+    PLANES = "Bitplanes"
+    PALETTES = "Palettes"
+
+
+@dataclass
+class Lens:
+    """Everything that decides what a pane shows."""
+
+    view: View = View.DISPLAY
+    surface: int = STAGE
+    plane: int = 0
+    reference: bool = False  # show what it should look like instead
+
+
+@dataclass
+class Shot:
+    picture: Picture | None
+    caption: str = ""
+    labels: list[tuple[int, int, str]] = field(default_factory=list)  # centred on x, y
+    wrong: Rect | None = None  # the bounds of what differs
+    absence: str = ""  # why there is no picture
+
+
+def _pixel(red: int, green: int, blue: int) -> np.uint32:
+    pixel: np.uint32 = np.array([red, green, blue, 0], np.uint8).view(np.uint32)[0]
+    return pixel
+
+
+WRONG, WRONG_ON_DISPLAY = _pixel(255, 0, 255), _pixel(255, 224, 0)
+_WHITE, _PAPER = _pixel(255, 255, 255), _pixel(38, 41, 50)
+
+# The palette view: 16 rows of swatches, and to their right the 16 colours of every line.
+_SWATCHES, _SWATCH_WIDTH, _SWATCH_HEIGHT = Rect(20, 4, 196, 196), 11, 12
+_LINES, _LINE_SWATCH_WIDTH = Rect(224, 0, 320, 200), 6
+_LABEL_HEIGHT = 9
+
+
+def shoot(pane: Pane, lens: Lens) -> Shot:
+    try:
+        if lens.view in (View.DISPLAY, View.HIDDEN):
+            return _page_shot(pane, page_of(pane, lens.view), lens.reference)
+        if lens.view is View.DIFFERENCE:
+            return _difference(pane, lens.surface)
+        surface = surface_of(pane, lens)
+    except Exception as error:
+        return Shot(None, absence=why_absent(error))
+    if lens.view is View.PLANES:
+        return Shot((surface.pixels >> lens.plane & 1) * _WHITE)
+    if lens.view is View.PALETTES:
+        return _palettes(surface, pane.depth)
+    return Shot(picture(surface, pane.depth))
+
+
+def page_of(pane: Pane, view: View) -> Page:
+    return pane.hidden() if view is View.HIDDEN else pane.display
+
+
+def surface_of(pane: Pane, lens: Lens) -> Surface:
+    return pane.wanted(lens.surface) if lens.reference else showable(pane.content(lens.surface))
+
+
+def marked(background: Picture, wrong: Mask) -> Picture:
+    """The wrong pixels, lit on a dim copy of the picture."""
+    return np.where(wrong, WRONG, background >> 2 & 0x3F3F3F3F)
+
+
+def wrong_on_display(pane: Pane) -> Mask:
+    shown, frame, _ = pane.display
+    return np.asarray(shown != (shown if frame is None else picture(frame, pane.depth)))
+
+
+def swatch_at(surface: Surface, x: int, y: int) -> tuple[int, int, int | None] | None:
+    """The palette, the index and perhaps the line under a point of the palette view."""
+    if x >= _LINES.left:
+        return int(surface.scbs[y]), (x - _LINES.left) // _LINE_SWATCH_WIDTH, y
+    left, top, right, bottom = _SWATCHES
+    if left <= x < right and top <= y < bottom:
+        return (y - top) // _SWATCH_HEIGHT, (x - left) // _SWATCH_WIDTH, None
+    return None
+
+
+def _page_shot(pane: Pane, page: Page, reference: bool) -> Shot:
+    if reference:
+        return Shot(picture(page.frame or pane.moment.reference.presented, pane.depth))
+    if page.number is None:
+        return Shot(page.picture, "stage, no display")
+    return Shot(page.picture, "flip pending" if pane.flip_pending else "")
+
+
+def _difference(pane: Pane, number: int) -> Shot:
+    wanted, got = pane.wanted(number), showable(pane.content(number))
+    wrong = (wanted.pixels != got.pixels) | (wanted.words() != got.words())
+    image = marked(picture(wanted, pane.depth), wrong)
+    counts = [counted(count, "pixel")] if (count := int(wrong.sum())) else []
+    if number == STAGE:
+        with suppress(Absent):
+            only_shown = wrong_on_display(pane) & ~wrong
+            image[only_shown], wrong = WRONG_ON_DISPLAY, wrong | only_shown
+            if count := int(only_shown.sum()):
+                counts.append(f"{count:,} on display")
+    return Shot(image, ", ".join(counts) or "no difference", wrong=bounds_of(wrong))
+
+
+def _palettes(surface: Surface, depth: Depth) -> Shot:
+    colors = color_table(depth)[surface.palettes]
+    image = np.full((HEIGHT, WIDTH), _PAPER)
+    swatches = image[_SWATCHES.top : _SWATCHES.bottom, _SWATCHES.left : _SWATCHES.right]
+    swatches[:] = colors.repeat(_SWATCH_HEIGHT, axis=0).repeat(_SWATCH_WIDTH, axis=1)
+    swatches[_SWATCH_HEIGHT - 1 :: _SWATCH_HEIGHT] = _PAPER
+    swatches[:, _SWATCH_WIDTH - 1 :: _SWATCH_WIDTH] = _PAPER
+    image[:, _LINES.left :] = colors[surface.scbs].repeat(_LINE_SWATCH_WIDTH, axis=1)
+    middle = _SWATCHES.top + _SWATCH_HEIGHT // 2
+    labels = [(10, middle + _SWATCH_HEIGHT * palette, str(palette)) for palette in range(16)]
+    top = 0
+    for scb, run in groupby(surface.scbs.tolist()):
+        height = len(list(run))
+        image[top, _LINES.left - 4 : _LINES.left] = _WHITE
+        if height >= _LABEL_HEIGHT:
+            labels.append((_LINES.left - 13, top + height // 2, str(scb)))
+        top += height
+    return Shot(image, labels=labels)

@@ -1,0 +1,110 @@
+"""Which calls wrote where: the pixel history, and the copy-rect overlay."""
+
+from array import array
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conformance.calls import COPY_RECT, PASTE, STAGE
+from conformance.lockstep import Disagreement
+from conformance.mismatch import Aspect
+from conformance.trace.buffers import Transfer
+from conformance.trace.step import Step
+from joey.geometry import WHOLE_SURFACE, Rect, clip, widen
+from tools.viewer.spool import Spool
+
+_COLUMNS = 7  # call, surface, is a copy-rect, and the four edges that it asked for
+
+
+class Writer(NamedTuple):
+    call: int
+    goes_wrong: bool  # the port's pixel first differs after this call
+
+
+class Writes:
+    def __init__(self) -> None:
+        self._table = array("i")
+        self._spool = Spool()
+        self._wrong: dict[tuple[str, int], NDArray[np.bool_]] = {}  # by port and surface, for now
+        self._faults: dict[tuple[str, int], list[tuple[int, Rect, int]]] = {}  # call, bounds, mask
+
+    def notice(self, index: int, step: Step, replaced: bool, found: list[Disagreement]) -> None:
+        """`replaced` tells a create or load that succeeded from one that failed.
+
+        A fault may write anywhere, so the pixels that it spoilt are kept too.
+        """
+        if rect := _asked_for(step, replaced):
+            surface = STAGE if step.call == "jlInit" else step.args[0]
+            self._table.extend((index, surface, step.call == COPY_RECT, *rect))
+        disagreed, named = {each.port for each in found}, step.surfaces()
+        for port, surface in list(self._wrong):
+            if step.call == "jlInit" or (surface in named and port not in disagreed):
+                del self._wrong[port, surface]
+        for each in found:
+            mismatch = each.mismatch
+            if mismatch.aspect is Aspect.PIXELS and mismatch.pictures and each.step:
+                key = each.port, mismatch.witness[0].args[0]
+                self._keep_fault(index, key, mismatch.pictures.wrong)
+
+    def writers(self, port: str, surface: int, x: int, y: int) -> list[Writer]:
+        """In order of time."""
+        calls, surfaces, widened, left, top, right, bottom = self._rows().T
+        left, right = (
+            np.where(widened, left & ~15, left),
+            np.where(widened, right + 15 & ~15, right),
+        )
+        hit = (surfaces == surface) & (left <= x) & (x < right) & (top <= y) & (y < bottom)
+        faults = {
+            index
+            for index, bounds, mask in self._faults.get((port, surface), [])
+            if bounds.left <= x < bounds.right
+            and bounds.top <= y < bounds.bottom
+            and self._spool.get(mask)[y - bounds.top, x - bounds.left]
+        }
+        return [Writer(index, index in faults) for index in sorted({*calls[hit].tolist(), *faults})]
+
+    def copy_rects(self, surface: int, calls: range) -> list[tuple[Rect, Rect]]:
+        """What each of these calls asked for, once clipped, and what it copied."""
+        rows = self._rows()
+        rows = rows[slice(*np.searchsorted(rows[:, 0], (calls.start, calls.stop)))]
+        asked = map(Rect._make, rows[(rows[:, 1] == surface) & (rows[:, 2] == 1), 3:].tolist())
+        return [(rect, widen(rect)) for rect in asked]
+
+    def _rows(self) -> NDArray[np.intc]:
+        """A view, which must not be kept: the table cannot grow while there is one."""
+        return np.frombuffer(self._table, np.intc).reshape(-1, _COLUMNS)
+
+    def _keep_fault(self, index: int, key: tuple[str, int], wrong: NDArray[np.bool_]) -> None:
+        fresh = wrong & ~self._wrong[key] if key in self._wrong else wrong
+        self._wrong[key] = wrong
+        if bounds := bounds_of(fresh):
+            mask = self._spool.put(fresh[bounds.top : bounds.bottom, bounds.left : bounds.right])
+            self._faults.setdefault(key, []).append((index, bounds, mask))
+
+
+def bounds_of(mask: NDArray[np.bool_]) -> Rect | None:
+    if not mask.any():
+        return None
+    columns, rows = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (0, 1))
+    return Rect(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)
+
+
+def _asked_for(step: Step, replaced: bool) -> Rect | None:
+    args = step.args
+    if step.call == PASTE:
+        return Transfer.of(step).visible()
+    match step.call:
+        case "jlFillRect":
+            return clip(*args[1:5])
+        case "jlDrawPixel":
+            return clip(args[1], args[2], 1, 1)
+        case "jlSurfaceCopyRect" if args[0] != args[1]:
+            return clip(*args[2:])
+        case "jlSurfaceCopy" if args[0] != args[1]:
+            return WHOLE_SURFACE
+        case "jlInit" | "jlSurfaceClear":
+            return WHOLE_SURFACE
+        case "jlSurfaceCreate" | "jlSurfaceLoadFile" if replaced:
+            return WHOLE_SURFACE
+    return None
