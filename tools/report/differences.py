@@ -35,9 +35,8 @@ def add_disagreement(parent: Element, album: Album, found: Disagreement) -> None
 
 
 def add_baseline(
-    parent: Element, album: Album, baseline: Baseline, recordings: Iterable[Recording]
+    section: Element, album: Album, baseline: Baseline, recordings: Iterable[Recording]
 ) -> None:
-    section = add(parent, "section", id="baseline")
     add(section, "h2", "Baseline")
     if baseline.matches:
         add(section, "p", f"Every frame matches {baseline.title}.", "good")

@@ -1,16 +1,23 @@
 """Chooses a few frames, and replays the recording to see them on every port."""
 
 from copy import deepcopy
+from typing import NamedTuple
 
 from conformance.calls import PRESENT
 from conformance.library.subject import LibrarySubject
 from conformance.lockstep import Lockstep
+from conformance.mismatch import Aspect
 from conformance.reference.machine import Reference
 from conformance.verification import Verification
 from tools.viewer.library_log import LibraryLog
 from tools.viewer.moment import Moment
-from tools.viewer.panes import open_pane
-from tools.viewer.views import Lens, Shot, shoot
+from tools.viewer.panes import Pane, open_pane
+from tools.viewer.views import Lens, Shot, shoot, wrong_on_display
+
+
+class Still(NamedTuple):
+    shot: Shot
+    looks_wrong: bool
 
 
 def choose_frames(check: Verification, spread: int) -> list[int]:
@@ -18,10 +25,14 @@ def choose_frames(check: Verification, spread: int) -> list[int]:
     last = check.recording.frames - 1
     even = {last - last * n // max(1, spread - 1) for n in range(spread)}
     firsts = {first.frame for first in check.disagreements} | {note.frame for note in check.notes}
+    # A wrong display comes to light at the blank after its frame.
+    firsts |= {
+        each.frame - 1 for each in check.disagreements if each.mismatch.aspect is Aspect.DISPLAY
+    }
     return sorted(frame for frame in even | firsts if 0 <= frame <= last)
 
 
-def replay_frames(check: Verification, frames: list[int]) -> dict[int, dict[str, Shot]]:
+def replay_frames(check: Verification, frames: list[int]) -> dict[int, dict[str, Still]]:
     """By frame and port: the display, once that frame's flip has landed."""
     subjects = [target.start() for target in check.targets]
     logs = {each.name: LibraryLog(each) for each in subjects if isinstance(each, LibrarySubject)}
@@ -40,4 +51,9 @@ def replay_frames(check: Verification, frames: list[int]) -> dict[int, dict[str,
                 elif presents > frames[-1]:  # a library shows a frame only at the next blank
                     break
                 presents += 1
-    return {frame: {pane.name: shoot(pane, Lens()) for pane in row} for frame, row in panes.items()}
+    return {frame: {pane.name: _still(pane) for pane in row} for frame, row in panes.items()}
+
+
+def _still(pane: Pane) -> Still:
+    shot = shoot(pane, Lens())
+    return Still(shot, shot.picture is None or bool(wrong_on_display(pane).any()))

@@ -16,6 +16,7 @@ from tools.verdict import SourceResult, Verdict
 SPREAD_FRAMES = 6  # of one source
 SPREAD_ROWS = 24  # shared out among all the sources, though each gets one
 _STRIP_MARKS = 400
+_LEFT_OUT = "Further pictures are left out, to keep this page small."
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _KINDS = {Status.AGREEMENT: "good", Status.DISAGREEMENT: "bad", Status.BAD_INPUT: "warning"}
 
@@ -44,12 +45,14 @@ def _add_body(body: Element, verdict: Verdict) -> None:
     add(header, "h1", verdict.line(), id="verdict")
     for gap in verdict.unchecked:
         add(header, "p", f"Not checked: {gap}")
-    if verdict.baseline:
-        recordings = [source.verification.recording for source in verdict.sources]
-        add_baseline(body, album, verdict.baseline, recordings)
     # What went wrong comes first, on the page and in its claim to pictures.
     sources = sorted(verdict.sources, key=lambda source: not source.verification.disagreements)
     sections = [_add_findings(body, album, source) for source in sources]
+    if verdict.baseline:
+        section = Element("section", id="baseline")
+        body.insert(1 + sum(bool(each.verification.disagreements) for each in sources), section)
+        recordings = [source.verification.recording for source in verdict.sources]
+        add_baseline(section, album, verdict.baseline, recordings)
     spread = min(max(SPREAD_ROWS // len(sources), 1), SPREAD_FRAMES)
     for section, source in zip(sections, sources, strict=True):
         _add_frames(section, album, source.verification, spread)
@@ -103,18 +106,19 @@ def _add_frames(section: Element, album: Album, check: Verification, spread: int
         return
     add(section, "h3", f"Frames by port: {len(frames)} of {check.recording.frames:,}")
     if album.is_full:
-        add(section, "p", "Its pictures are left out, to keep this page small.", "faint")
+        add(section, "p", _LEFT_OUT, "faint")
         return
     table = add(add(section, "div", kind="scrolls"), "table", kind="frames")
     heading = add(add(table, "thead"), "tr")
     for title in ("Frame", *check.ports):
         add(heading, "th", title, scope="col")
     rows = add(table, "tbody")
-    for frame, shots in replay_frames(check, frames).items():
+    for frame, stills in replay_frames(check, frames).items():
         row, has_room = add(rows, "tr"), not album.is_full
         add(row, "th", f"{frame:,}", scope="row")
         for name, port in check.ports.items():
-            is_bad, shot = frame in port.bad_frames, shots[name]
+            shot, looks_wrong = stills[name]
+            is_bad = looks_wrong or frame in port.bad_frames
             cell = add(row, "td", shot.absence, "bad" if is_bad else "")
             if shot.picture is not None and has_room:
                 album.add(
@@ -125,9 +129,5 @@ def _add_frames(section: Element, album: Album, check: Verification, spread: int
             add(cell, "code", f"{port.hash_text(frame) or '-'}{' differs' if is_bad else ''}")
             if shot.caption:
                 add(cell, "small", shot.caption)
-    add(
-        section,
-        "p",
-        "Each port's display, and its hash of the stage. Click a picture to enlarge it.",
-        "faint",
-    )
+    legend = "Each port's display, and its hash of the stage. Click a picture to enlarge it."
+    add(section, "p", f"{legend} {_LEFT_OUT}" if not has_room else legend, "faint")

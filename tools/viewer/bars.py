@@ -107,7 +107,7 @@ def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
     for frame, _ in stepper.loaded.parts[1 : area.width // 4]:
         painter.fill(ink.BACKGROUND, Rect(span(frame, 1).topleft, (1, area.height)))
     stride = max(1, 2 * frames // area.width)  # frames to a mark, so that the cost stays level
-    for findings in survey.findings.values():
+    for findings in survey.findings.by_port.values():
         at = 0
         while at < len(findings):
             painter.surface.fill(ink.BAD, span(findings[at].frame, 3))

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from conformance.calls import PASTE
+from conformance.calls import PASTE, STAGE
 from conformance.mismatch import surface_name
+from conformance.reference.display import color_table
 from conformance.reference.surface import Surface
 from conformance.trace.buffers import Transfer, paste_buffer
 from conformance.trace.step import Step
-from tools.viewer.panes import Absent, Pane, showable, why_absent
+from tools.viewer.panes import Absent, Page, Pane, showable, why_absent
 from tools.viewer.views import Lens, View, page_of, surface_of, swatch_at
 
 Facts = dict[str, str]
@@ -63,27 +64,35 @@ def what_it_wrote(step: Step, x: int, y: int) -> str:
 
 
 def _pixel(pane: Pane, lens: Lens, x: int, y: int) -> Facts:
+    value: _Value | None
     if lens.view in (View.DISPLAY, View.HIDDEN):
         page = page_of(pane, lens.view)
-        wanted = value = _Value.of(page.frame or pane.moment.reference.presented, x, y)
-        # A page need not hold indices, but the stage does, until the pixel is drawn again.
-        with suppress(Absent):
-            if not lens.reference and wanted == _Value.of(pane.wanted(lens.surface), x, y):
-                value = _Value.of(showable(pane.content(lens.surface)), x, y)
+        wanted = _Value.of(page.frame or pane.moment.reference.presented, x, y)
+        value = wanted if lens.reference else _value_on(page, pane, wanted, x, y)
         register = pane.register(page, x, y)
     else:
         wanted = _Value.of(pane.wanted(lens.surface), x, y)
         value, register = _Value.of(surface_of(pane, lens), x, y), None
         # The register belongs to the display, so it is this pixel's only once that shows it.
         shown = pane.display.frame
-        if not lens.surface and shown and _Value.of(shown, x, y) == wanted:
+        if not lens.surface and shown and _Value.of(shown, x, y) == value:
             register = pane.register(pane.display, x, y)
-    facts = value.facts()
+    facts = value.facts() if value else dict.fromkeys(wanted.facts(), "?")
     for name, right in wanted.facts().items():
-        if facts[name] != right:
+        if facts[name] != right and (value or page.frame):
             facts[name] = f"{facts[name].split()[0]}, wanted {right.split()[0]}"
     address = pane.address(lens.surface, x, y)
     return facts | {"register": register or "-", f"in {surface_name(lens.surface)}": address or "-"}
+
+
+def _value_on(page: Page, pane: Pane, wanted: _Value, x: int, y: int) -> _Value | None:
+    """A page need not hold indices. The stage or the presented frame may explain its colour."""
+    candidates = [wanted]
+    with suppress(Absent):
+        drawn = _Value.of(showable(pane.content(STAGE)), x, y)
+        candidates.insert(wanted != _Value.of(pane.wanted(STAGE), x, y), drawn)
+    colors = color_table(pane.depth)
+    return next((each for each in candidates if colors[each.word] == page.picture[y, x]), None)
 
 
 def _swatch(surface: Surface, x: int, y: int) -> Facts:

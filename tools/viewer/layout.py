@@ -11,7 +11,7 @@ SMALLEST_WINDOW = (800, 480)
 HEADER = 20  # above each picture
 GAP = 6
 _TOP_BAR, _BOTTOM_BAR = 28, 30
-_SIDE, _WIDEST_SIDE = 288, 420
+_SIDE, _WIDEST_SIDE = 280, 420
 _CALLS = (560, 42)  # the least that holds a call and its source line
 _SCALES = (*range(12, 0, -1), 0.75, 0.5, 0.25, 0.125)  # below 1 only if nothing else fits
 

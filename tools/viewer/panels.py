@@ -49,8 +49,8 @@ def draw_calls(painter: Painter, stepper: Stepper, area: Rect) -> None:
         painter.text(f"{index:,}", number, ink.TEXT if is_current else ink.FAINT, align="midright")
         room = after(number, room, 14)
         frame = survey.frame_of(index)
-        found = (survey.finding(name, index) for name in survey.findings)
-        if wrong := [each.port for each in found if each and each.index == index]:
+        found = (survey.finding(name, index) for name in survey.findings.by_port)
+        if wrong := [each.port for each in found if each and each.is_new and each.index == index]:
             aside, color = f"wrong on {', '.join(wrong)}", ink.BAD
         else:
             aside, color = (
@@ -111,10 +111,10 @@ def _summary(column: Column, stepper: Stepper) -> None:
             View.DISPLAY: f"The display, {when}",
             View.STAGE: "The stage, just after this call",
             View.HIDDEN: "The page that is not on the display",
-            View.OFFSCREEN: f"Offscreen: {surface}. 4 shows the next",
+            View.OFFSCREEN: f"Offscreen: {surface} (press 4 for the next)",
             View.DIFFERENCE: f"Magenta: wrong in {surface}"
             + ("" if lens.surface else ". Yellow: display"),
-            View.PLANES: f"Plane {lens.plane} of {surface}. 6 shows the next",
+            View.PLANES: f"Plane {lens.plane} of {surface} (press 6 for the next)",
             View.PALETTES: f"Palettes of {surface}, and each line's SCB",
         }[lens.view],
         column.row(),
@@ -122,8 +122,8 @@ def _summary(column: Column, stepper: Stepper) -> None:
     )
     if stepper.is_reloading:
         status, color = "Reloading...", ink.WARNING
-    elif survey.findings:
-        status, color = f"Wrong on {', '.join(survey.findings)}. N finds it", ink.BAD
+    elif survey.findings.by_port:
+        status, color = f"Wrong on {', '.join(survey.findings.by_port)} (press N)", ink.BAD
     elif not survey.done:
         status, color = (
             f"Checking: {100 * survey.lockstep.steps_run // len(survey.recording)}%",
@@ -170,10 +170,11 @@ def _findings(column: Column, stepper: Stepper) -> None:
     if not (findings := stepper.findings()):
         return
     first, *others = findings
-    column.heading("Disagreement", f"{first.port}, call {first.index:,}")
+    when = f"call {first.index:,}" if first.is_new else "from before"
+    column.heading("Disagreement", f"{first.port}, {when}")
     area = column.paragraph(first.detail, ink.BAD)
     column.painter.button(area, partial(stepper.show_finding, first))
-    if not stepper.pinned:  # the history needs the room
+    if first.is_new and not stepper.pinned:  # the history needs the room
         column.paragraph(first.rule, ink.FAINT)
     if others:
         column.painter.text(f"Also on {', '.join(each.port for each in others)}", column.row())
@@ -181,7 +182,7 @@ def _findings(column: Column, stepper: Stepper) -> None:
 
 def _history(column: Column, stepper: Stepper, spot: Spot) -> None:
     painter, survey, history = column.painter, stepper.survey, stepper.history()
-    column.heading(f"Writes to {spot.x}, {spot.y}", f"{len(history):,}; Up and Down jump")
+    column.heading(f"{counted(len(history), 'write')} to {spot.x}, {spot.y}", "click to jump")
     count = max(1, column.lines_left // 2)
     latest = bisect_right(history, stepper.cursor.index, key=attrgetter("call")) - 1
     last_start = max(0, len(history) - count)
@@ -207,7 +208,7 @@ def _notes(column: Column, stepper: Stepper) -> None:
     notes, remarks = stepper.notes(), stepper.remarks()
     total = len(notes) + len(remarks)
     stepper.scroll = min(max(stepper.scroll, 0), max(0, total - 1))
-    column.heading("Portability notes", f"{len(notes)}; click to jump" if notes else "")
+    column.heading("Portability notes", "click to jump" if notes else "")
     if not notes:
         column.paragraph("None." if stepper.survey.done else "None so far.", ink.FAINT)
     for note in notes[stepper.scroll :]:

@@ -8,16 +8,16 @@ from functools import partial
 from operator import attrgetter, itemgetter
 
 from conformance.calls import NULL, STAGE
-from conformance.mismatch import Aspect
 from conformance.notes import Note
 from conformance.targets import Target
 from joey.errors import InputError
 from joey.geometry import Rect
 from tools.viewer.cursor import Cursor, Place
+from tools.viewer.findings import ON_A_SURFACE, Finding
 from tools.viewer.inspector import Spot
 from tools.viewer.loading import Loaded, Watcher
 from tools.viewer.panes import Pane, SimulatedPane, open_pane
-from tools.viewer.survey import Finding, Survey
+from tools.viewer.survey import Survey
 from tools.viewer.views import Lens, View, wrong_on_display
 from tools.viewer.writes import Writer
 
@@ -178,9 +178,9 @@ class Stepper:
         start = cursor.index
         if cursor.landed and direction > 0:
             start = survey.calls_of(cursor.frame).start - 1
-        finding = survey.next_finding(start, direction)
+        finding = survey.findings.next_new(start, direction)
         if not finding and survey.done:
-            finding = survey.next_finding(-1 if direction > 0 else survey.length, direction)
+            finding = survey.findings.next_new(-1 if direction > 0 else survey.length, direction)
         if finding:
             self.show_finding(finding)
         else:
@@ -188,7 +188,7 @@ class Stepper:
 
     def show_finding(self, finding: Finding) -> None:
         self.choose(finding.port)
-        if finding.aspect in (Aspect.PIXELS, Aspect.SCBS, Aspect.PALETTES):
+        if finding.aspect in ON_A_SURFACE:
             self._look_at(finding.surface)
         self.cursor.go_to_call(finding.index)
 

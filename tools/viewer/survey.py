@@ -1,21 +1,19 @@
 """Judges a recording once, a little at a time, and keeps what stepping needs."""
 
 import time
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
-from operator import attrgetter
 
 from conformance.calls import PRESENT, WAIT
 from conformance.library.subject import LibrarySubject
 from conformance.lockstep import Disagreement
-from conformance.mismatch import Aspect
 from conformance.notes import NotingLockstep
 from conformance.targets import Target
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
+from tools.viewer.findings import Finding, Findings
 from tools.viewer.library_log import LibraryLog
 from tools.viewer.moment import Moment
 from tools.viewer.spool import Spool
@@ -25,21 +23,6 @@ from tools.viewer.writes import Writes
 CHECKPOINT_FRAMES = 16
 CHECKPOINT_CALLS = 1000
 
-_INDEX = attrgetter("index")
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """A disagreement without its pictures: a broken port has one for almost every call."""
-
-    port: str
-    index: int
-    frame: int
-    aspect: Aspect
-    surface: int  # the one at fault, or the stage
-    detail: str
-    rule: str
-
 
 class Survey:
     def __init__(self, recording: Recording, targets: Sequence[Target]) -> None:
@@ -48,7 +31,7 @@ class Survey:
         self.done = False
         self.frame_ends: list[int] = []  # the position after each present
         self.frame_blanks = [0]  # how often each frame waits
-        self.findings: dict[str, list[Finding]] = {}  # by port: its first in each frame
+        self.findings = Findings()
         self.files: set[str] = set()  # that the calls were made from
         self.writes = Writes()
         self.step = lru_cache(maxsize=256)(lambda index: next(recording.steps_from(index)))
@@ -93,21 +76,9 @@ class Survey:
         return range(start, self.frame_ends[frame] if frame < len(self.frame_ends) else self.length)
 
     def finding(self, port: str, index: int) -> Finding | None:
-        """The port's first disagreement in this call's frame, if it has happened yet."""
-        findings = self.findings.get(port, [])
-        count = bisect_right(findings, index, key=_INDEX)
-        latest = findings[count - 1] if count else None
+        """The port's disagreement in this call's frame, if it has had one yet."""
+        latest = self.findings.latest(port, index)
         return latest if latest and latest.frame == self.frame_of(index) else None
-
-    def next_finding(self, index: int, direction: int) -> Finding | None:
-        """The nearest one after this call, or before it."""
-        near = []
-        for findings in self.findings.values():
-            if direction > 0:
-                near += findings[bisect_right(findings, index, key=_INDEX) :][:1]
-            else:
-                near += findings[: bisect_left(findings, index, key=_INDEX)][-1:]
-        return min(near, key=lambda finding: abs(finding.index - index), default=None)
 
     def moment_at(self, position: int, reusable: Moment | None) -> Moment:
         """Go on from `reusable` if it is on the way, and otherwise from a checkpoint."""
@@ -153,13 +124,9 @@ class Survey:
                 log.keep_surfaces(position, list(reference.surfaces), reference, True)
 
     def _keep(self, found: list[Disagreement], index: int) -> None:
-        frame = self.frame_of(index)
         for each in found:
-            findings, mismatch = self.findings.setdefault(each.port, []), each.mismatch
-            if not findings or findings[-1].frame != frame:
-                surfaces = [number for step in mismatch.witness for number in step.surfaces()]
-                about = (mismatch.aspect, next(iter(surfaces), 0), mismatch.detail, each.rule)
-                findings.append(Finding(each.port, index, frame, *about))
+            spoilt_pixels = self.writes.notice_fault(index, each)
+            self.findings.add(each, index, self.frame_of(index), spoilt_pixels)
 
     def _checkpoint(self) -> None:
         self._checkpoints.put(self._moment)

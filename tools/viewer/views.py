@@ -58,8 +58,8 @@ WRONG, WRONG_ON_DISPLAY = _pixel(255, 0, 255), _pixel(255, 224, 0)
 _WHITE, _PAPER = _pixel(255, 255, 255), _pixel(38, 41, 50)
 
 # The palette view: 16 rows of swatches, and to their right the 16 colours of every line.
-_SWATCHES, _SWATCH_WIDTH, _SWATCH_HEIGHT = Rect(20, 4, 196, 196), 11, 12
-_LINES, _LINE_SWATCH_WIDTH = Rect(224, 0, 320, 200), 6
+_SWATCHES, _SWATCH_WIDTH, _SWATCH_HEIGHT = Rect(22, 4, 182, 196), 10, 12
+_LINES, _LINE_SWATCH_WIDTH = Rect(232, 0, 312, 200), 5
 _LABEL_HEIGHT = 9
 
 
@@ -99,7 +99,7 @@ def wrong_on_display(pane: Pane) -> Mask:
 
 def swatch_at(surface: Surface, x: int, y: int) -> tuple[int, int, int | None] | None:
     """The palette, the index and perhaps the line under a point of the palette view."""
-    if x >= _LINES.left:
+    if _LINES.left <= x < _LINES.right:
         return int(surface.scbs[y]), (x - _LINES.left) // _LINE_SWATCH_WIDTH, y
     left, top, right, bottom = _SWATCHES
     if left <= x < right and top <= y < bottom:
@@ -136,7 +136,7 @@ def _palettes(surface: Surface, depth: Depth) -> Shot:
     swatches[:] = colors.repeat(_SWATCH_HEIGHT, axis=0).repeat(_SWATCH_WIDTH, axis=1)
     swatches[_SWATCH_HEIGHT - 1 :: _SWATCH_HEIGHT] = _PAPER
     swatches[:, _SWATCH_WIDTH - 1 :: _SWATCH_WIDTH] = _PAPER
-    image[:, _LINES.left :] = colors[surface.scbs].repeat(_LINE_SWATCH_WIDTH, axis=1)
+    image[:, _LINES.left : _LINES.right] = colors[surface.scbs].repeat(_LINE_SWATCH_WIDTH, axis=1)
     middle = _SWATCHES.top + _SWATCH_HEIGHT // 2
     labels = [(10, middle + _SWATCH_HEIGHT * palette, str(palette)) for palette in range(16)]
     top = 0

@@ -30,10 +30,7 @@ class Writes:
         self._faults: dict[tuple[str, int], list[tuple[int, Rect, int]]] = {}  # call, bounds, mask
 
     def notice(self, index: int, step: Step, replaced: bool, found: list[Disagreement]) -> None:
-        """`replaced` tells a create or load that succeeded from one that failed.
-
-        A fault may write anywhere, so the pixels that it spoilt are kept too.
-        """
+        """`replaced` tells a create or load that succeeded from one that failed."""
         if rect := _asked_for(step, replaced):
             surface = STAGE if step.call == "jlInit" else step.args[0]
             self._table.extend((index, surface, step.call == COPY_RECT, *rect))
@@ -41,11 +38,18 @@ class Writes:
         for port, surface in list(self._wrong):
             if step.call == "jlInit" or (surface in named and port not in disagreed):
                 del self._wrong[port, surface]
-        for each in found:
-            mismatch = each.mismatch
-            if mismatch.aspect is Aspect.PIXELS and mismatch.pictures and each.step:
-                key = each.port, mismatch.witness[0].args[0]
-                self._keep_fault(index, key, mismatch.pictures.wrong)
+
+    def notice_fault(self, index: int, found: Disagreement) -> bool:
+        """Whether it spoilt pixels that were right. They are kept: a fault may write anywhere."""
+        if found.mismatch.aspect is not Aspect.PIXELS or not found.mismatch.pictures:
+            return False
+        key, wrong = (found.port, found.mismatch.witness[0].args[0]), found.mismatch.pictures.wrong
+        fresh = wrong & ~self._wrong[key] if key in self._wrong else wrong
+        self._wrong[key] = wrong
+        if bounds := bounds_of(fresh):
+            mask = self._spool.put(fresh[bounds.top : bounds.bottom, bounds.left : bounds.right])
+            self._faults.setdefault(key, []).append((index, bounds, mask))
+        return bounds is not None
 
     def writers(self, port: str, surface: int, x: int, y: int) -> list[Writer]:
         """In order of time."""
@@ -74,13 +78,6 @@ class Writes:
     def _rows(self) -> NDArray[np.intc]:
         """A view, which must not be kept: the table cannot grow while there is one."""
         return np.frombuffer(self._table, np.intc).reshape(-1, _COLUMNS)
-
-    def _keep_fault(self, index: int, key: tuple[str, int], wrong: NDArray[np.bool_]) -> None:
-        fresh = wrong & ~self._wrong[key] if key in self._wrong else wrong
-        self._wrong[key] = wrong
-        if bounds := bounds_of(fresh):
-            mask = self._spool.put(fresh[bounds.top : bounds.bottom, bounds.left : bounds.right])
-            self._faults.setdefault(key, []).append((index, bounds, mask))
 
 
 def bounds_of(mask: NDArray[np.bool_]) -> Rect | None:

@@ -1,0 +1,32 @@
+"""Makes stepper.png from the real window: python docs/images/make_stepper.py"""
+
+import os
+from pathlib import Path
+
+import pygame
+
+from conformance.targets import choose_targets
+from tools.options import SourceOptions
+from tools.viewer.cursor import Place
+from tools.viewer.inspector import Spot
+from tools.viewer.loading import load
+from tools.viewer.screen import open_window, video
+from tools.viewer.stepper import Stepper
+from tools.viewer.window import Window
+
+
+def main() -> None:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    stepper = Stepper(load(None, SourceOptions()), choose_targets())
+    stepper.survey.advance(float("inf"))
+    stepper.cursor.go(Place(44))
+    stepper.pin(Spot("st", 150, 74))
+    stepper.shows_copies = True
+    with video():
+        surface = open_window("", (1280, 720))
+        Window(stepper, surface)
+        pygame.image.save(surface, Path(__file__).with_name("stepper.png"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""What the stepper's playback and seeking cost, with seven panes in a window that is not shown."""
+
+import multiprocessing
+import os
+import random
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import chain, repeat
+
+from conformance.targets import choose_targets
+from conformance.trace.recording import Recording
+from tools.bench.figure import Figure
+from tools.options import SourceOptions
+from tools.viewer.cursor import Place
+from tools.viewer.loading import load
+from tools.viewer.screen import open_window, video
+from tools.viewer.stepper import Stepper
+from tools.viewer.survey import CHECKPOINT_FRAMES
+from tools.viewer.window import Window
+
+LONG_FRAMES = 10_000
+_SEEKS = 200
+
+
+def figures() -> Iterator[Figure]:
+    # In a process of its own, so that its peak memory and its video driver are its own too.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
+        yield from child.submit(_measure).result()
+
+
+def _measure() -> list[Figure]:
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    demo = load(None, SourceOptions())
+    demo_frames = demo.recording.frames
+    loops = -(-LONG_FRAMES // demo_frames)
+    long = Recording("long", chain.from_iterable(repeat(demo.recording, loops)))
+    stepper = Stepper(demo._replace(recording=long), choose_targets())
+    stepper.survey.advance(float("inf"))
+    results = []
+    with video():
+        for size in ((1920, 1080), (1280, 720)):
+            window = Window(stepper, open_window("", size))
+            frame = min(_seconds(window, range(demo_frames)) for _ in range(5)) / demo_frames
+            work = "A frame of the demo in seven panes, {}x{}".format(*size)
+            results.append(Figure(work, frame, "a frame at 60 Hz", 1 / 60, 1))
+        # The dearest frame to reach is the one just before a checkpoint.
+        dearest = range(CHECKPOINT_FRAMES - 2, long.frames, CHECKPOINT_FRAMES)
+        places = random.Random(0).sample(dearest, _SEEKS)
+        rounds = [[_seconds(window, range(at, at + 1)) for at in places] for _ in range(2)]
+        seek = max(map(min, *rounds))
+    work = f"The slowest of {_SEEKS} seeks in {long.frames:,} frames"
+    results.append(Figure(work, seek, "a frame of playback", frame, 100))
+    if sys.platform != "win32":
+        import resource
+
+        unit = 1 if sys.platform == "darwin" else 1024
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+        results.append(Figure("Peak memory for all of this", peak, "1 GB", 1000, 1, "MB"))
+    return results
+
+
+def _seconds(window: Window, frames: range) -> float:
+    start = time.perf_counter()
+    for frame in frames:
+        window.stepper.cursor.go(Place(frame))
+        window.draw()
+    return time.perf_counter() - start
