@@ -34,6 +34,14 @@ def test_stage_hidden_page_and_offscreen(view):
     assert (window.pixels("amiga") == GREEN).all()
 
 
+def test_the_offscreen_view_takes_up_a_surface_when_there_is_one(view):
+    window = view()
+    window.keys("shift+home", "4")
+    assert "no offscreen surface" in window.words
+    window.keys("right")
+    assert (window.pixels("amiga") == GREEN).all()
+
+
 def test_bitplanes(view):
     window = view()
     for plane in range(4):

@@ -72,9 +72,10 @@ class Watcher:
 
     def poll(self) -> Loaded | None:
         """A new reading, once there is one. Raises its error, if it has one."""
-        if time.monotonic() >= self._next_look:
-            self._next_look = time.monotonic() + _POLL_SECONDS
+        if (start := time.monotonic()) >= self._next_look:
             stamps, before = self._look(), self._stamps
+            # A big folder is looked at less often, so that it takes a tenth of the time at most.
+            self._next_look = start + max(_POLL_SECONDS, 10 * (time.monotonic() - start))
             if self._is_stale and stamps == before:  # an editor may save in several steps
                 self.reload()
             self._stamps, self._is_stale = stamps, stamps != before

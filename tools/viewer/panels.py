@@ -20,6 +20,7 @@ from tools.viewer.painter import LINE, PADDING, Column, Painter, after, before
 from tools.viewer.panes import Pane
 from tools.viewer.screen import draw_picture
 from tools.viewer.stepper import Stepper
+from tools.viewer.survey import Survey
 from tools.viewer.views import Shot, View
 
 _LOUPE_REACH, _LOUPE_SCALE = 4, 8
@@ -28,48 +29,46 @@ _LABEL_WIDTH = 58
 
 
 def draw_calls(painter: Painter, stepper: Stepper, area: Rect) -> None:
-    """The calls around the current one, which has its source line below it."""
+    """The calls around the current one, which is given in full, with its source line."""
     painter.fill(ink.PANEL, area)
-    cursor, survey = stepper.cursor, stepper.survey
+    cursor, survey, origin = stepper.cursor, stepper.survey, stepper.cursor.step.origin
     lines = max(2, (area.height - 4) // LINE)
-    count = lines - bool(cursor.step.origin)
-    first = max(0, min(cursor.index - count * 2 // 3, survey.length - count))
-    judged = survey.lockstep.steps_run
     gutter = painter.width(f"{survey.length:,}") + 6
-    row = Rect(area.left, area.centery - lines * LINE // 2, area.width, LINE)
-    for index in range(first, min(first + count, survey.length, judged)):
-        step, is_current = survey.step(index), index == cursor.index
+    indent = PADDING + gutter + 14
+    in_full = painter.wrap(call_text(cursor.step), area.width - indent - PADDING)
+    if len(in_full) >= lines:
+        in_full = [call_text(cursor.step)]
+    tall = len(in_full) + bool(origin)
+    count = lines - tall + 1
+    first = max(0, min(cursor.index - count * 2 // 3, survey.length - count))
+    top = area.centery - lines * LINE // 2
+    for index in range(first, min(first + count, survey.length, survey.lockstep.steps_run)):
+        is_current = index == cursor.index
+        box = Rect(area.left, top, area.width, LINE * (tall if is_current else 1))
         if is_current:
-            painter.fill(
-                ink.SELECTED, Rect(row.topleft, (row.width, LINE * (1 + bool(step.origin))))
-            )
-        painter.button(row, partial(cursor.go_to_call, index))
-        room = row.inflate(-2 * PADDING, 0)
-        number = Rect(room.topleft, (gutter, LINE))
+            painter.fill(ink.SELECTED, box)
+        painter.button(box, partial(cursor.go_to_call, index))
+        number = Rect(area.left + PADDING, top, gutter, LINE)
         painter.text(f"{index:,}", number, ink.TEXT if is_current else ink.FAINT, align="midright")
-        room = after(number, room, 14)
-        frame = survey.frame_of(index)
-        found = (survey.finding(name, index) for name in survey.findings.by_port)
-        if wrong := [each.port for each in found if each and each.is_new and each.index == index]:
-            aside, color = f"wrong on {', '.join(wrong)}", ink.BAD
-        else:
-            aside, color = (
-                "" if survey.frame_of(index + 1) == frame else f"ends frame {frame:,}",
-                ink.ACCENT,
-            )
-        half = Rect(room.centerx, room.top, room.right - room.centerx, LINE)
-        taken = painter.text(aside, half, color, align="midright")
-        painter.text(
-            call_text(step), before(taken, room), ink.TEXT if index <= cursor.index else ink.FAINT
-        )
-        row = row.move(0, LINE)
-        if is_current and step.origin:
-            room = room.move(0, LINE)
-            taken = painter.text(_place(step), room, ink.ACCENT)
-            painter.text(
-                linecache.getline(*step.origin).strip(), after(taken, room, 12), ink.WARNING
-            )
-            row = row.move(0, LINE)
+        row = Rect(area.left + indent, top, area.width - indent - PADDING, LINE)
+        room = before(_aside(painter, survey, index, row), row, 0)
+        for text in in_full if is_current else [call_text(survey.step(index))]:
+            painter.text(text, room, ink.TEXT if index <= cursor.index else ink.FAINT)
+            room = row = row.move(0, LINE)
+        if is_current and origin:
+            room = after(painter.text(_place(cursor.step), row, ink.ACCENT), row, 12)
+            painter.text(linecache.getline(*origin).strip(), room, ink.WARNING)
+        top = box.bottom
+
+
+def _aside(painter: Painter, survey: Survey, index: int, row: Rect) -> Rect:
+    found = (survey.finding(name, index) for name in survey.findings.by_port)
+    frame, text, color = survey.frame_of(index), "", ink.ACCENT
+    if wrong := [each.port for each in found if each and each.is_new and each.index == index]:
+        text, color = f" wrong on {', '.join(wrong)}", ink.BAD
+    elif survey.frame_of(index + 1) != frame:
+        text = f"ends frame {frame:,}"
+    return painter.text(text, Rect(row.midtop, (row.width // 2, LINE)), color, align="midright")
 
 
 def draw_side(

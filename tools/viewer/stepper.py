@@ -80,6 +80,12 @@ class Stepper:
         self.cursor.arrive()
         if self.cursor.playing:
             self.cursor.play(seconds, self.pane(self.chosen).refresh_rate)
+        lens = self.lens
+        if (
+            lens.view is View.OFFSCREEN
+            and lens.surface not in self.cursor.moment.reference.surfaces
+        ):
+            self.next_surface(1)
 
     def close(self) -> None:
         self.survey.close()
@@ -221,7 +227,7 @@ class Stepper:
         try:
             loaded = self.watcher.poll()
         except InputError as error:
-            self.error = str(error)
+            self.error, self.message = str(error), ""
             self.watcher.watch({error.file} if error.file else set())
             return
         if loaded:

@@ -3,7 +3,7 @@
 import time
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 
 from conformance.calls import PRESENT, WAIT
@@ -22,6 +22,7 @@ from tools.viewer.writes import Writes
 # A seek replays at most this much, so holding Left down keeps up with the key's repeat.
 CHECKPOINT_FRAMES = 16
 CHECKPOINT_CALLS = 1000
+_PAGE_STEPS = 32  # a recording is read in batches, so one step costs as much as these
 
 
 class Survey:
@@ -34,7 +35,7 @@ class Survey:
         self.findings = Findings()
         self.files: set[str] = set()  # that the calls were made from
         self.writes = Writes()
-        self.step = lru_cache(maxsize=256)(lambda index: next(recording.steps_from(index)))
+        self._page = lru_cache(maxsize=16)(partial(_read_page, recording))
         subjects = [target.start() for target in targets]
         self.names = [subject.name for subject in subjects]
         self.logs = {
@@ -63,6 +64,9 @@ class Survey:
         self.done = True
         self.lockstep.__exit__()
 
+    def step(self, index: int) -> Step:
+        return self._page(index // _PAGE_STEPS)[index % _PAGE_STEPS]
+
     def covers(self, frame: int) -> bool:
         """It must be a frame ahead: a library shows a frame only at the next blank."""
         return self.done or frame + 1 < len(self.frame_ends)
@@ -89,8 +93,8 @@ class Survey:
             moment = reusable
         else:
             moment = self._checkpoints.get(nearest)
-        for step in islice(self.recording.steps_from(moment.position), position - moment.position):
-            moment.play(step)
+        for index in range(moment.position, position):
+            moment.play(self.step(index))
         return moment
 
     def _judge(self, step: Step) -> None:
@@ -131,3 +135,7 @@ class Survey:
     def _checkpoint(self) -> None:
         self._checkpoints.put(self._moment)
         self._checkpoint_positions.append(self._moment.position)
+
+
+def _read_page(recording: Recording, page: int) -> list[Step]:
+    return list(islice(recording.steps_from(page * _PAGE_STEPS), _PAGE_STEPS))
