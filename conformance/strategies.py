@@ -58,8 +58,14 @@ def _extents(size: int) -> list[tuple[str, int]]:
         (3, [("length", 0)]),
         (5, [("length", n) for n in notable]),
         (42, [("end", n) for n in _coordinates(size)]),
-        (4, [("length", n) for n in (32767, 32768, 32769, 32780, 40000, 65520, 65534, 65535)]),
-        (6, [("end", wrap + n) for wrap in (32768, 65536) for n in onto_screen]),
+        (
+            6,
+            [
+                ("length", n)
+                for n in (32767, 32768, 32768, 32769, 32780, 40000, 65520, 65534, 65535)
+            ],
+        ),
+        (6, [("end", wrap + n) for wrap in (32768, 65536, 65536) for n in onto_screen]),
     )
 
 
@@ -97,7 +103,12 @@ def rectangles(draw: st.DrawFn) -> tuple[int, int, int, int]:
 
 
 def points() -> st.SearchStrategy[tuple[int, int]]:
-    return st.tuples(_X, _Y)
+    """`x, y`, often the last pixel on a side or the first beyond it."""
+    across, down = (
+        evenly(_mix((40, [0, -1, size - 1, size]), (60, _coordinates(size))))
+        for size in (JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT)
+    )
+    return st.tuples(across, down)
 
 
 @st.composite

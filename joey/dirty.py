@@ -5,7 +5,7 @@ from bisect import bisect_left
 from joey.constants import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.geometry import Rect
 
-_CLEAN = (JL_SURFACE_WIDTH, 0)  # gives way to any range under min and max
+_CLEAN = (JL_SURFACE_WIDTH, 0)  # gives way to any range
 
 
 class DirtyRows:
@@ -20,7 +20,11 @@ class DirtyRows:
         ranges = self._ranges
         for band in range(self._split_at(top), self._split_at(bottom)):
             old_left, old_right = ranges[band]
-            ranges[band] = (min(old_left, left), max(old_right, right))
+            # A call to min or max costs several times this comparison.
+            ranges[band] = (
+                old_left if old_left < left else left,
+                old_right if old_right > right else right,
+            )
 
     def rects(self) -> list[Rect]:
         """The dirty ranges from top to bottom, with equal neighbours joined."""

@@ -6,6 +6,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedWriter
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,24 +15,31 @@ from typing import BinaryIO
 def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Write to a neighbour of `path`, which takes its place only if the block ends well."""
     target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
-        # A device or pipe cannot be replaced, and a folder fails here with the right error.
-        with target.open("wb") as stream:
-            yield stream
-        return
-    partial = target.with_name(f".{secrets.token_hex(8)}.part")
+    partial = target.parent / f".{secrets.token_hex(8)}.part"
     try:
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        if Path(path).exists() and not target.is_file():
+            # A device or pipe cannot be replaced, and a folder fails here with the right error.
+            with Path(path).open("wb") as stream:
+                yield stream
+        else:
+            with _replacing(target, partial) as stream:
+                yield stream
+    except OSError as error:
+        if error.errno and error.filename in (None, str(partial)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
+        raise
+
+
+@contextmanager
+def _replacing(target: Path, partial: Path) -> Iterator[BufferedWriter]:
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    try:
         with partial.open("xb") as stream:
             yield stream
         if target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(partial)):
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
-        raise
     finally:
         if partial.exists():
             partial.unlink()

@@ -11,6 +11,7 @@ Not simulated: the sequencer and CRTC registers, and the time that a DAC load ta
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.buffers import Bytes
@@ -18,12 +19,9 @@ from joey.geometry import Rect
 from joey.port import Picture
 from joey.surface import jlSurfaceT
 from ports.color import channels, light
-from ports.layouts.chunky import Chunky
+from ports.layouts.chunky import Chunky, unpack_pairs
 from ports.rows import with_whole_rows
 from ports.two_pages import TwoPagePort
-
-# Two chunky bytes, read as a little-endian word, hold one pixel for each plane at these bits.
-_PLANE_SHIFTS = np.array([4, 0, 12, 8], np.uint16).reshape(4, 1, 1)
 
 
 class Dos(TwoPagePort):
@@ -37,12 +35,20 @@ class Dos(TwoPagePort):
 
     def __init__(self) -> None:
         super().__init__()
-        # [page, plane, y, x // 4]
-        self.vram: Bytes = np.zeros((2, 4, JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH // 4), np.uint8)
+        # VGA memory is 32 bits wide: each address holds one byte of each of the four planes.
+        self.addresses: NDArray[np.uint32] = np.zeros(
+            (2, JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH // 4), np.uint32
+        )
+        self.scb_bits = [np.zeros((JL_SURFACE_HEIGHT, 1), np.uint32)] * 2  # SCB << 4 in each byte
         self.dac: Bytes = np.zeros((256, 3), np.uint8)
         self.page_scbs = [bytes(JL_SURFACE_HEIGHT)] * 2
         self.loaded_palettes = b""
         self.blank_already_waited = False
+
+    @property
+    def vram(self) -> Bytes:
+        """Display memory as the processor sees it: [page, plane, y, x // 4]."""
+        return self.addresses[..., None].view(np.uint8).transpose(0, 3, 1, 2)
 
     def start(self, stage: jlSurfaceT) -> None:
         super().start(stage)
@@ -69,16 +75,17 @@ class Dos(TwoPagePort):
         if scbs != self.page_scbs[page]:
             dirty = with_whole_rows(dirty, stage.scbs != np.frombuffer(self.page_scbs[page], "u1"))
             self.page_scbs[page] = scbs
-        words = stage.pixels.data.view("<u2")
+            self.scb_bits[page] = stage.scbs[:, None] * np.uint32(0x10101010)
+        chunky, addresses = stage.pixels.data, self.addresses[page]
         for left, top, right, bottom in dirty:
-            area = np.s_[..., top:bottom, left // 4 : (right + 3) // 4]
-            planes = (words[area] >> _PLANE_SHIFTS).astype(np.uint8)
-            planes &= 0x0F
-            np.bitwise_or(planes, stage.scbs[top:bottom, None] << 4, out=self.vram[page][area])
+            first, end = left // 4, (right + 3) // 4
+            indices = unpack_pairs(chunky[top:bottom, 2 * first : 2 * end]).view(np.uint32)
+            palettes = self.scb_bits[page][top:bottom]
+            np.bitwise_or(indices, palettes, out=addresses[top:bottom, first:end])
 
     def scan_out(self, page: int) -> Picture:
         colors = light(self.dac[:, 0], self.dac[:, 1], self.dac[:, 2], self.depth)
-        entries = np.stack(list(self.vram[page]), axis=-1).reshape(JL_SURFACE_HEIGHT, -1)
+        entries: Bytes = self.addresses[page].view(np.uint8)
         return colors.take(entries, mode="wrap")
 
     def describe_register(self, page: int, x: int, y: int) -> str:

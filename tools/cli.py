@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import traceback
-from typing import Any, NoReturn
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
 
 import click
 
@@ -30,21 +32,31 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _errors_as_statuses():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> NoReturn:
+        with _errors_as_statuses():
             status = super().invoke(ctx)
             sys.stdout.flush()
-        except (click.ClickException, click.exceptions.Exit):
-            raise
-        except KeyboardInterrupt:
-            complain("interrupted")
-            status = Status.INTERRUPTED
-        except BrokenPipeError:
-            status = Status.PIPE_CLOSED
-        except Exception as error:
-            _explain(error)
-            status = Status.BAD_INPUT
         _exit(status or Status.AGREEMENT)
+
+
+@contextmanager
+def _errors_as_statuses() -> Iterator[None]:
+    try:
+        yield
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except KeyboardInterrupt:
+        complain("interrupted")
+        _exit(Status.INTERRUPTED)
+    except BrokenPipeError:
+        _exit(Status.PIPE_CLOSED)
+    except Exception as error:
+        _explain(error)
+        _exit(Status.BAD_INPUT)
 
 
 def _explain(error: Exception) -> None:

@@ -80,8 +80,8 @@ class Statements:
 
     def _make(self, step: Step, result: Any) -> Iterator[str]:
         values = step.named()
-        names = {Role.SOURCE: "buffer", Role.TARGET: "buffer", Role.COLORS: "colors"}
-        names |= {Role.COLORS_OUT: "colors", Role.CONFIG: "&config"}
+        names = {Role.SOURCE: "buffer", Role.TARGET: "buffer", Role.COLORS: "COLORS"}
+        names |= {Role.COLORS_OUT: "COLORS", Role.CONFIG: "&config"}
         if "path" in values:
             names[Role.SLOT] = _path(values["path"])
         text = call_text(step, names, C_WORDS)
@@ -105,11 +105,13 @@ class Statements:
                 yield f"{text};"
                 yield _check_buffer(result)
             case "jlPaletteSet":
-                yield f"{{ static const uint16_t colors[16] = {_words(values['colors16'])};"
-                yield f"  {text}; }}"
+                yield f"{{ static const uint16_t words[16] = {_words(values['colors16'])};"
+                yield f"  new_colors(words); {text};"
+                yield "  check_colors(words); }"
             case "jlPaletteGet":
-                yield f"{{ static const uint16_t colors[16] = {_words(result)};"
-                yield f"  read_palette({surface_name(step.args[0])}, {step.args[1]}, colors); }}"
+                yield f"{{ static const uint16_t words[16] = {_words(result)};"
+                yield f"  new_buffer(32ul, 0x{FILLER:02X}); {text};"
+                yield "  check_colors(words); }"
             case "jlScbGet" | "jlSamplePixel":
                 yield f"expect({text} == {result});"
             case "jlSurfaceSaveFile" | "jlSurfaceLoadFile":

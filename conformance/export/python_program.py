@@ -9,6 +9,7 @@ from conformance.calls import CALLS, NULL, PASTE, READ_DISPLAY, SNAP, STAGE, Rol
 from conformance.export.sparse import sparse
 from conformance.printing import call_text
 from conformance.reference.machine import Reference
+from conformance.reference.surface import LAYOUTS
 from conformance.simulated import follow_display, model_of
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer
 from conformance.trace.player import play_on_reference
@@ -54,6 +55,10 @@ def _statements(steps: Sequence[Step], port: type[Port]) -> Iterator[str]:
             yield from _damage(step) if step.args[0] in reference.files else []
         elif CALLS[step.call].scope is Scope.API:
             yield from _call(step, result)
+        if step.call == "jlSurfaceSaveFile" and result and port.layout.name in LAYOUTS:
+            saved = reference.surfaces[step.args[0]].file(port.layout.name, port.byte_order)
+            content = f"({_path(step.args[1])}).read_bytes()"
+            yield f"assert zlib.crc32({content}) == 0x{zlib.crc32(saved):08x}"
         running = step.call != "jlShutdown"
 
 

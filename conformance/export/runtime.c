@@ -107,6 +107,16 @@ void expect(int right)
     if (!right) leave(1, "it returned the wrong result");
 }
 
+/* On a system that hands out zeroed memory, a surface that is never cleared would look right. */
+static void dirty_the_heap(void)
+{
+    void *volatile blocks[4];
+    int i;
+    for (i = 0; i < 4; i++)
+        if ((blocks[i] = malloc(30000)) != NULL) memset(blocks[i], 0x5A, 30000);
+    while (i--) free(blocks[i]);
+}
+
 void start(unsigned max_surfaces)
 {
     static jlConfigT config;
@@ -115,6 +125,7 @@ void start(unsigned max_surfaces)
     signal(SIGFPE, crashed);
     signal(SIGABRT, crashed);
     stop();
+    dirty_the_heap();
     config.maxSurfaces = (uint16_t)max_surfaces;
 #if JL_USE_INIT
     expect(jlInit(&config));
@@ -270,11 +281,17 @@ void check_scbs(const jlSurfaceT *s, unsigned long wanted)
 #endif
 
 #if JL_USE_PALETTES
-void read_palette(const jlSurfaceT *s, uint8_t palette, const uint16_t *wanted)
+#define COLORS ((uint16_t *)(void *)buffer)
+
+void new_colors(const uint16_t *words)
 {
-    new_buffer(32, 0xAA);
-    jlPaletteGet(s, palette, (uint16_t *)(void *)buffer);
-    check_buffer(crc_bytes(CRC_START, (const uint8_t *)wanted, 32) ^ CRC_START);
+    new_buffer(32, 0);
+    memcpy(buffer, words, 32);
+}
+
+void check_colors(const uint16_t *words)
+{
+    check_buffer(crc_bytes(CRC_START, (const uint8_t *)words, 32) ^ CRC_START);
 }
 
 void check_palettes(const jlSurfaceT *s, unsigned long wanted)

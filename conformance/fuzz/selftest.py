@@ -1,23 +1,22 @@
-"""Turns the ordinary search on one planted fault."""
+"""Turns the ordinary search on one port that is known to be broken."""
 
 from dataclasses import dataclass
 
-from conformance.faults import Fault
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.search import Search
 from conformance.fuzz.shrink import Reproducer, shrink
 from conformance.fuzz.workers import start_workers
+from conformance.targets import Target
 
 
 @dataclass(frozen=True)
 class Hunt:
-    fault: Fault
     seconds: float  # to detection, on one core
     reproducer: Reproducer | None  # None if it escaped
 
 
-def hunt(fault: Fault, seed: int, seconds: float) -> Hunt:
-    plan, search = make_plan([fault]), Search()
+def hunt(broken: Target, seed: int, seconds: float) -> Hunt:
+    plan, search = make_plan([broken]), Search()
     with start_workers(1) as workers:
         search.run(
             search.random_shards(plan.targets, plan.used, plan.judged, seed, seconds), workers
@@ -25,4 +24,4 @@ def hunt(fault: Fault, seed: int, seconds: float) -> Hunt:
     if search.interrupted:
         raise KeyboardInterrupt
     failure = search.tally.failure
-    return Hunt(fault, search.seconds, shrink(failure, fault, plan.used) if failure else None)
+    return Hunt(search.seconds, shrink(failure, plan.targets[0], plan.used) if failure else None)

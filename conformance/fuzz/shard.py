@@ -3,7 +3,8 @@
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Protocol
@@ -82,10 +83,17 @@ class RandomShard:
             if next(examples) and in_time and not tally.failure:
                 tally.judge(steps, self.targets)
 
-        with tempfile.TemporaryDirectory(prefix="joey-") as home:
-            set_hypothesis_home_dir(home)  # its caches would land in the working folder
-            try:
-                explore()
-            finally:
-                set_hypothesis_home_dir(None)
+        with hypothesis_leaving_no_files():
+            explore()
         return tally
+
+
+@contextmanager
+def hypothesis_leaving_no_files() -> Iterator[None]:
+    """Its caches would otherwise land in the working folder."""
+    with tempfile.TemporaryDirectory(prefix="joey-") as home:
+        set_hypothesis_home_dir(home)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(None)

@@ -4,10 +4,11 @@ import time
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
-from conformance.calls import CALLS, STAGE, Role, Scope
+from conformance.calls import CALLS, STAGE, WAIT, Role, Scope
 from conformance.fuzz.shard import Failure
-from conformance.fuzz.simpler import complexity, simpler_steps
+from conformance.fuzz.simpler import simplify
 from conformance.library.portable import portable
 from conformance.lockstep import first_disagreement
 from conformance.mismatch import Aspect, Pictures
@@ -77,10 +78,11 @@ def shrink(
     except KeyboardInterrupt:
         remark = "shrinking was interrupted"
     best = shrinker.best
+    steps = _renumbered(best.steps)
+    if best.disagreement.step is None and best.disagreement.mismatch.aspect is Aspect.DISPLAY:
+        steps.append(Step(WAIT))  # a program sees the wrong page only once it is flipped to
     with suppress(KeyboardInterrupt):
-        best = _failure_of(_renumbered(best.steps), target) or (
-            best if quick is target else failure
-        )
+        best = _failure_of(steps, target) or (best if quick is target else failure)
     return Reproducer(best.steps, best.disagreement, remark)
 
 
@@ -121,8 +123,10 @@ class _Shrinker:
             self._drop_steps()
             self._merge_surfaces()
             for index in reversed(range(len(self.best.steps))):
-                while index < len(self.best.steps) and self._simplify(index):
-                    pass
+                for step in self.best.steps[index : index + 1]:
+                    simplify(step, self._calls, partial(self._replace, index))
+            if self._first and self.best.steps[0].args[0]:
+                self._replace(0, Step("jlInit", (0,)))
 
     def _drop_steps(self) -> None:
         size = max(1, len(self.best.steps) // 2)
@@ -142,19 +146,10 @@ class _Shrinker:
             if len(others) < len(self.best.steps):
                 self.attempt([_renamed(step, {old: numbers[0]}) for step in others])
 
-    def _simplify(self, index: int) -> bool:
-        steps = self.best.steps
-        step, ceiling = steps[index], complexity(steps[index])
-        if step.call == "jlInit":
-            return bool(step.args[0]) and self._replace(index, Step("jlInit", (0,)))
-        candidates = (
-            each for each in simpler_steps(step, self._calls) if complexity(each) < ceiling
-        )
-        return any(self._replace(index, candidate) for candidate in candidates)
-
     def _replace(self, index: int, step: Step) -> bool:
         steps = [*self.best.steps[:index], step, *self.best.steps[index + 1 :]]
-        return len(list(_legal(steps))) == len(steps) and self.attempt(steps)
+        is_legal = len(list(_legal(steps))) == len(steps)
+        return is_legal and index < len(self.best.steps) and self.attempt(steps)
 
 
 def _legal(steps: Iterable[Step]) -> Iterator[Step]:

@@ -1,6 +1,6 @@
-"""Simpler versions of one step, boldest first."""
+"""Makes the arguments of one step smaller and plainer."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.trace.buffers import Transfer, paste_buffer, paste_step
 from conformance.trace.step import Step
 from joey.buffers import read_window
+from joey.geometry import GROUP
 
 
 def complexity(step: Step) -> tuple[int, ...]:
@@ -21,42 +22,62 @@ def complexity(step: Step) -> tuple[int, ...]:
     return step.call == PASTE, len(data), sizes, numbers, len(set(data)), sum(data[:64]), colors
 
 
-def simpler_steps(step: Step, calls: Set[str]) -> Iterator[Step]:
-    values = step.named()
-    if step.call == PASTE and "jlSurfaceClear" in calls and len(values["src"]) > 64:
-        yield from (Step("jlSurfaceClear", (values["dst"], color)) for color in (15, 1))
-    for changes in _simpler_values(step):
-        yield _with_values(step, changes)
-    if step.call == PASTE:
-        data = values["src"]
-        yield from (step.replace(src=bytes([byte]) * len(data)) for byte in (1, 15, *data[:1]))
-        yield step.replace(src=bytes(1 + index % 15 for index in range(len(data))))
-        yield step.replace(src=bytes(byte & 15 for byte in data))
-    if "colors16" in values:
-        yield from (step.replace(colors16=(word,) * 16) for word in (0xFFF, 0x123))
+def simplify(step: Step, calls: Set[str], still_fails: Callable[[Step], bool]) -> None:
+    """Offer simpler steps to `still_fails`, going on from each one that it accepts."""
 
+    def offer(candidate: Step) -> bool:
+        nonlocal step
+        accepted = complexity(candidate) < complexity(step) and still_fails(candidate)
+        step = candidate if accepted else step
+        return accepted
 
-def _simpler_values(step: Step) -> Iterator[dict[str, int]]:
-    values = step.named()
-    if values.get("doubleWide"):
-        yield {"doubleWide": False}
-    for start, length in (("y", "h"), ("x", "w")):
-        if length in values:
-            scale = 2 if start == "x" and values.get("doubleWide") else 1
-            for smaller in _towards_zero(values[length], lowest=1):
-                yield {length: smaller}
-                yield {length: smaller, start: values[start] + scale * (values[length] - smaller)}
-    for name, kind in CALLS[step.call].stored.items():
+    def lower(name: str, lowest: int = 0, keep_end_from: str | None = None) -> None:
+        def offer_size(size: int) -> bool:
+            values = step.named()
+            changes = {name: -size if values[name] < 0 else size}
+            if keep_end_from:
+                scale = 2 if name == "w" and values.get("doubleWide") else 1
+                changes[keep_end_from] = values[keep_end_from] + scale * (values[name] - size)
+            return offer(_with_values(step, changes))
+
+        _search_down(abs(step.named()[name]), lowest, offer_size)
+
+    if step.call == PASTE and "jlSurfaceClear" in calls and len(step.args[5]) > 64:
+        any(offer(Step("jlSurfaceClear", (step.args[0], color))) for color in (15, 1))
+    parameters = CALLS[step.call].stored
+    if "doubleWide" in parameters:
+        offer(_with_values(step, {"doubleWide": False}))
+    for start, length in (("y", "h"), ("x", "w")) if "w" in parameters else ():
+        lower(length, lowest=1)
+        lower(length, lowest=1, keep_end_from=start)
+    for name, kind in parameters.items():
         if name.endswith("Stride"):
-            yield from ({name: values["w"] + padding} for padding in (0, 1))
+            any(offer(_with_values(step, {name: step.args[3] + padding})) for padding in (0, 1))
         if kind.role is Role.VALUE and name not in ("w", "h", "doubleWide"):
-            yield from ({name: value} for value in _towards_zero(values[name]))
+            lower(name)
+    if step.call == PASTE:
+        any(offer(step.replace(src=data)) for data in _plainer(step.args[5]))
+    if "colors16" in parameters:
+        any(offer(step.replace(colors16=(word,) * 16)) for word in (0xFFF, 0x123))
 
 
-def _towards_zero(value: int, lowest: int = 0) -> Iterator[int]:
-    size, sign = abs(value), -1 if value < 0 else 1
-    sizes = (lowest, 1, 2, size % 16, size // 2, size - size // 8, size - 16, size - 2, size - 1)
-    return (sign * smaller for smaller in dict.fromkeys(sizes) if lowest <= smaller < size)
+def _search_down(size: int, lowest: int, accepts: Callable[[int], bool]) -> None:
+    """Most faults depend on a threshold and on alignment, so bisect in whole groups first."""
+    if any(lowest <= small < size and accepts(small) for small in (lowest, 1, 2, size % GROUP)):
+        return
+    floor = size % GROUP
+    while size - floor > GROUP:
+        middle = floor + (size - floor) // (2 * GROUP) * GROUP
+        size, floor = (middle, floor) if accepts(middle) else (size, middle)
+    for less in (8, 4, 2, 1):
+        if size - less >= lowest and accepts(size - less):
+            size -= less
+
+
+def _plainer(data: bytes) -> Iterator[bytes]:
+    yield from (bytes([byte]) * len(data) for byte in (1, 15, 0x10, *data[:1]))
+    yield bytes(1 + index % 15 for index in range(len(data)))
+    yield bytes(byte & 15 for byte in data)
 
 
 def _with_values(step: Step, changes: dict[str, int]) -> Step:

@@ -59,10 +59,11 @@ _BAD_SCBS = evenly([16, 16, 16, 17, 31, 0x40, 0x80, 0x8F, 255, 15])
 class Plot:
     """Writes one trace, and knows just enough of its state to keep it legal."""
 
-    def __init__(self, draw: st.DrawFn, calls: Set[str], on_stage: bool) -> None:
+    def __init__(self, draw: st.DrawFn, calls: Set[str], theme: str) -> None:
         self.draw = draw
         self.calls = calls
-        self.on_stage = on_stage and "jlStageGet" in calls
+        self.theme = theme
+        self.on_stage = theme == "display" and PRESENT in calls
         self.steps: list[Step] = []
         self.created = 0
         self.saved: list[int] = []
@@ -72,6 +73,7 @@ class Plot:
         self.limit = _MOST_SURFACES if "jlInit" in self.calls and self.one_in(4) else 0
         self.add("jlInit", self.limit)
         self.flat: dict[int, int] = {}  # by live surface: how many pixels have lost their noise
+        self.colored: set[int] = set()  # those whose SCBs and palettes are unlike any other's
         if "jlStageGet" in self.calls:
             self.make_noisy(STAGE)
         self.create()
@@ -100,10 +102,12 @@ class Plot:
         self.flat[number] = 0
         random = Random(self.draw(SEEDS) + len(self.steps))
         self.steps.append(paste_step(number, WHOLE_TRANSFER, random.randbytes(WHOLE_TRANSFER.size)))
-        for palette, first in ((0, 0), (random.randrange(1, 15), 40), (15, 170)):
-            self.add("jlPaletteSet", number, palette, tuple(random.sample(range(0x1000), 16)))
-            if first:
-                self.add("jlScbSetRange", number, first + random.randrange(30), 199, palette)
+        if number not in self.colored and not (self.theme == "blits" and self.draw(_CHOICE) % 3):
+            self.colored.add(number)
+            for palette, first in ((0, 0), (random.randrange(1, 15), 40), (15, 170)):
+                self.add("jlPaletteSet", number, palette, tuple(random.sample(range(0x1000), 16)))
+                if first:
+                    self.add("jlScbSetRange", number, first + random.randrange(30), 199, palette)
 
     def flatten(self, number: int, rect: Rect | None) -> None:
         self.flat[number] += rect.width * rect.height if rect else 0
@@ -174,10 +178,12 @@ class Plot:
         self.flatten(number, clip(*rectangle))
 
     def pixel(self) -> None:
-        self.add("jlDrawPixel", self.surface(), *self.draw(_POINTS), self.draw(colors()))
+        for _ in range(1 if self.on_stage else 2):
+            self.add("jlDrawPixel", self.surface(), *self.draw(_POINTS), self.draw(colors()))
 
     def sample(self) -> None:
-        self.add("jlSamplePixel", self.surface(), *self.draw(_POINTS))
+        for _ in range(2):
+            self.add("jlSamplePixel", self.surface(), *self.draw(_POINTS))
 
     def clear(self) -> None:
         self.add("jlSurfaceClear", number := self.surface(), self.draw(colors()))
@@ -187,6 +193,7 @@ class Plot:
         dst, src = self.pair()
         self.add("jlSurfaceCopy", dst, src)
         self.flatten(dst, WHOLE_SURFACE)
+        self.colored.discard(dst)
 
     def set_palette(self) -> None:
         number, palette, words = self.surface(), self.draw(colors()), list(self.draw(palettes()))
@@ -229,6 +236,7 @@ class Plot:
             self.damage(slot)
             self.add(_LOAD, number := self.surface(), slot)
             self.flatten(number, WHOLE_SURFACE)
+            self.colored.discard(number)
 
     def damage(self, slot: int) -> None:
         match self.draw(_CHOICE) % 5 if slot != NULL else 0:
@@ -278,7 +286,7 @@ def traces(
 ) -> list[Step]:
     """Legal traces that make only these calls, among which must be create, destroy, paste, snap."""
     theme = draw(_THEME)
-    plot = Plot(draw, calls, on_stage=_THEMES[theme] == "display" and PRESENT in calls)
+    plot = Plot(draw, calls, _THEMES[theme])
     for _ in range(moves):
         draw(_moves(calls, theme))(plot)
         plot.show_on_stage()

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from conformance.calls import STAGE
 from conformance.mismatch import Aspect, Mismatch, surface_name
 from conformance.reference.surface import Surface
 from conformance.trace.step import Step
@@ -17,7 +18,7 @@ def content_key(surface: Surface) -> bytes:
 
 class HashRules:
     def __init__(self) -> None:
-        self._by_content: dict[bytes, int] = {}
+        self._by_content: dict[bytes, tuple[int, int]] = {}  # the hash, and whose it was
         self._by_surface: dict[int, tuple[bytes, int]] = {}
 
     def forget(self, number: int) -> None:
@@ -33,6 +34,8 @@ class HashRules:
         if key != old_key and got == old_hash:
             detail = f"the call changed {name}, and its hash is still {got:08x}"
             raise Mismatch(Aspect.HASH, detail, witness=witness)
-        if (earlier := self._by_content.setdefault(key, got)) != got:
+        earlier, owner = self._by_content.setdefault(key, (got, number))
+        if earlier != got:
+            witness += [Step("jlStageGet")] * (owner == STAGE)
             detail = f"{name} hashes to {got:08x}, and the same content hashed to {earlier:08x}"
             raise Mismatch(Aspect.HASH, detail, witness=witness)

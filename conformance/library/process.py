@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -48,7 +49,6 @@ class Library:
 class LibraryProcess:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self.slowest_call = 0.0
         with ExitStack() as stack:
             # Whatever the library writes, core dumps included, stays out of the user's folder.
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="joey-"))
@@ -73,16 +73,20 @@ class LibraryProcess:
             self._cleanup.close()
 
     def call(self, step: Step, pointers: dict[int, int | None], path: Path | None = None) -> Any:
-        return self.call_each([step], pointers, path)[0]
+        """An output buffer comes back as bytes."""
+        return self.call_for_each(step, pointers, (), path)[0]
 
-    def call_each(
-        self, steps: list[Step], pointers: dict[int, int | None], path: Path | None = None
+    def call_for_each(
+        self,
+        step: Step,
+        pointers: dict[int, int | None],
+        numbers: Sequence[int],
+        path: Path | None = None,
     ) -> list[Any]:
-        """Make several calls of one function. An output buffer comes back as bytes."""
-        argument_lists = [_c_arguments(step, pointers, path) for step in steps]
-        start = time.monotonic()
-        replies = self._ask(steps[0].call, self.library.timeout, argument_lists)
-        self.slowest_call = max(self.slowest_call, time.monotonic() - start)
+        """Make a call once for each number as its second argument, in one round trip."""
+        args = _c_arguments(step, pointers, path)
+        argument_lists = [[args[0], number, *args[2:]] for number in numbers] or [args]
+        replies = self._ask(step.call, self.library.timeout, argument_lists)
         for _, abuse in replies:
             if abuse:
                 raise Mismatch(Aspect.MEMORY, abuse)

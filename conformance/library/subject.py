@@ -1,6 +1,6 @@
 """Judges an outside port on what JoeyLib's specification says, and on nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -85,11 +85,11 @@ class LibrarySubject(Subject):
         """A surface as the library reports it, with `assumed` for what it cannot report."""
         got = Surface(self._snap(number, WHOLE_TRANSFER), assumed.scbs, assumed.palettes)
         if "jlScbGet" in self.usable:
-            steps = [Step("jlScbGet", (number, line)) for line in range(HEIGHT)]
-            got.scbs = np.array(self._look(*steps), np.uint8)
+            scbs = self._look(Step("jlScbGet", (number, 0)), range(HEIGHT))
+            got.scbs = np.array(scbs, np.uint8)
         if "jlPaletteGet" in self.usable:
-            steps = [Step("jlPaletteGet", (number, palette)) for palette in range(16)]
-            got.palettes = np.frombuffer(b"".join(self._look(*steps)), np.uint16).reshape(16, 16)
+            palettes = self._look(Step("jlPaletteGet", (number, 0)), range(16))
+            got.palettes = np.frombuffer(b"".join(palettes), np.uint16).reshape(16, 16)
         return got
 
     def display(self) -> Picture | None:
@@ -240,15 +240,15 @@ class LibrarySubject(Subject):
         assert self.process
         return self.process.call(step, self._pointers)
 
-    def _look(self, *steps: Step) -> list[Any]:
+    def _look(self, step: Step, numbers: Sequence[int] = ()) -> list[Any]:
         """Calls of our own, made to see what a step did."""
         assert self.process
         try:
-            return self.process.call_each(list(steps), self._pointers)
+            return self.process.call_for_each(step, self._pointers, numbers)
         except Mismatch as mismatch:
             self.alive = mismatch.aspect is Aspect.MEMORY
-            detail = f"when {steps[0].call} was then called to check it, {mismatch}"
-            raise Mismatch(mismatch.aspect, detail, witness=steps[-1:]) from None
+            detail = f"when {step.call} was then called to check it, {mismatch}"
+            raise Mismatch(mismatch.aspect, detail, witness=[step]) from None
 
 
 def _compare_saved(wanted: Surface, file: bytes) -> None:

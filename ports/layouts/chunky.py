@@ -13,6 +13,17 @@ from joey.buffers import Bytes
 from joey.geometry import Rect
 from joey.pixels import Pixels
 
+# numpy takes longer to convert a Python number than to process a small sprite.
+_SPREAD, _LOW_NIBBLES, _FOUR, _EIGHT = (np.array(n, "<u2") for n in (0x1001, 0x0F0F, 4, 8))
+
+
+def unpack_pairs(chunky: Bytes) -> Bytes:
+    """$00LR times $1001 is $R0LR. Four bits to the right that is $0R0L: in memory, L then R."""
+    pairs = chunky.astype("<u2")
+    pairs *= _SPREAD
+    pairs >>= _FOUR
+    return pairs.view(np.uint8)
+
 
 class Chunky(Pixels):
     name = "chunky"
@@ -30,18 +41,15 @@ class Chunky(Pixels):
         first, end = (left + 1) // 2, right // 2
         if first < end:
             # A pair read as a little-endian word is $0R0L once masked. Times $1001 it is $LR0L.
-            pairs = indices[:, 2 * first - left : 2 * end - left].view("<u2") & 0x0F0F
-            pairs *= 0x1001
-            pairs >>= 8
+            pairs = indices[:, 2 * first - left : 2 * end - left].view("<u2") & _LOW_NIBBLES
+            pairs *= _SPREAD
+            pairs >>= _EIGHT
             rows[:, first:end] = pairs
 
     def read(self, rect: Rect) -> Bytes:
         left, top, right, bottom = rect
-        # The reverse: $00LR times $1001 is $R0LR, and four bits to the right that is $0R0L.
-        pairs = self.data[top:bottom, left // 2 : (right + 1) // 2].astype("<u2")
-        pairs *= 0x1001
-        pairs >>= 4
-        return pairs.view(np.uint8)[:, left % 2 : left % 2 + right - left]
+        indices = unpack_pairs(self.data[top:bottom, left // 2 : (right + 1) // 2])
+        return indices[:, left % 2 : left % 2 + right - left]
 
     def fill(self, rect: Rect, color: int) -> None:
         left, top, right, bottom = rect

@@ -17,6 +17,7 @@ from joey import JL_SURFACE_BYTES_PER_ROW, JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.buffers import Bytes
 from joey.geometry import GROUP, Rect
 from joey.pixels import Pixels
+from ports.layouts.chunky import unpack_pairs
 
 Words = NDArray[np.uint16]
 
@@ -43,21 +44,18 @@ class Interleaved(Pixels):
     def write(self, rect: Rect, indices: Bytes) -> None:
         target = self._groups_under(rect).transpose(2, 0, 1)
         lead, width = rect.left % GROUP, rect.width
-        whole_groups = not lead and not width % GROUP
-        if not whole_groups:
+        if lead or width % GROUP:
             padded = np.zeros((target.shape[1], GROUP * target.shape[2]), np.uint8)
             padded[:, lead : lead + width] = indices
-            indices = padded
-        words = np.packbits(indices & _INDEX_BITS).view(np.uint16).reshape(target.shape)
-        if not whole_groups:
-            words |= target & ~_word_masks(lead, width)
-        target[...] = words
+            target[...] = _plane_words(padded) | target & ~_word_masks(lead, width)
+        else:
+            # All at once, numpy would copy in runs of four words, which takes thrice as long.
+            for plane, words in enumerate(_plane_words(indices)):
+                target[plane] = words
 
     def read(self, rect: Rect) -> Bytes:
-        nibbles = _gather(self._groups_under(rect))
-        indices = np.stack([nibbles >> 4, nibbles & 0x0F], axis=-1).reshape(rect.height, -1)
         lead = rect.left % GROUP
-        return indices[:, lead : lead + rect.width]
+        return unpack_pairs(_gather(self._groups_under(rect)))[:, lead : lead + rect.width]
 
     def fill(self, rect: Rect, color: int) -> None:
         target = self._groups_under(rect)
@@ -77,6 +75,11 @@ class Interleaved(Pixels):
     def _groups_under(self, rect: Rect) -> Words:
         left, top, right, bottom = rect
         return self.data[top:bottom, left // GROUP : (right + GROUP - 1) // GROUP]
+
+
+def _plane_words(indices: Bytes) -> Words:
+    """Whole groups of pixels as [plane, row, group]."""
+    return np.packbits(indices & _INDEX_BITS).view(np.uint16).reshape(4, len(indices), -1)
 
 
 def _gather(groups: Words) -> Bytes:

@@ -25,10 +25,10 @@ def selftest(seed: int, jobs: int | None) -> Status:
             hunts.append(found)
             advance()
     rows = [["area", "port", "fault", "found in", "calls"]]
-    for each in hunts:
+    for fault, each in zip(FAULTS, hunts, strict=True):
         found_in = f"{each.seconds:.2f} s" if each.reproducer else "ESCAPED"
         length = str(each.reproducer.length) if each.reproducer else "-"
-        rows.append([each.fault.area, each.fault.port, each.fault.description, found_in, length])
+        rows.append([fault.area, fault.port, fault.description, found_in, length])
     say("\n".join(table_lines(rows)) + "\n")
     lengths = [each.reproducer.length for each in hunts if each.reproducer]
     if len(lengths) < len(hunts):

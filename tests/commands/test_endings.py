@@ -1,0 +1,79 @@
+"""Ctrl-C and a closed pipe: no traceback, no half-written file, no process left."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.commands.helper import ENDLESS, write
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
+JOEY = [sys.executable, "-P", "-m", "tools"]
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def has_worked(process, seconds):
+    return any(sum(child.cpu_times()[:2]) > seconds for child in process.children())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "how", "status"),
+    [
+        ("record game.py -o x.jltrace --frames 9999999", signal.SIGINT, 130),
+        ("render game.py -o x.gif --frames 9999999", signal.SIGTERM, 130),
+        ("verify game.py --frames 9999999", signal.SIGKILL, -9),
+        ("fuzz --seconds 999 --jobs 2", signal.SIGINT, 130),
+        ("selftest --jobs 2", signal.SIGINT, 130),
+    ],
+)
+def test_ending_a_long_command(tmp_path, arguments, how, status):
+    write(tmp_path / "game.py", ENDLESS)
+    with psutil.Popen(
+        JOEY + arguments.split(),
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_until(lambda: has_worked(process, 0.7))
+        children = process.children(recursive=True)
+        os.killpg(process.pid, how)
+        _, errors = process.communicate(timeout=60)
+    assert (process.returncode, "Traceback" in errors) == (status, False)
+    wait_until(lambda: not any(map(is_running, children)))
+    assert [path.name for path in tmp_path.iterdir()] == ["game.py"]
+
+
+@pytest.mark.parametrize("arguments", [["ports"], ["verify", "--help"], ["--help"]])
+def test_a_closed_pipe_is_not_a_disagreement(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    result = subprocess.run(JOEY + arguments, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_help_loads_nothing_heavy():
+    code = (
+        "import sys, tools.cli; print({'numpy', 'pygame', 'hypothesis', 'PIL'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-P", "-c", code], text=True) == "set()\n"

@@ -1,0 +1,82 @@
+import json
+
+import pytest
+
+from conformance.program import runner
+from joey.errors import InputError
+from tests.commands.helper import ENDLESS, GAME, write
+from tools.options import SourceOptions
+from tools.sources import open_sources
+
+
+def record(path, **options):
+    return open_sources(path, SourceOptions(**options))[0].record()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (GAME + "jlScbSet(stage, 200, 0)", r"game.py:9:1: ValueError: line must be from 0 to 199"),
+        ("def f(:\n", r"game.py:1:7: SyntaxError"),
+        (GAME + "raise SystemExit(3)", r"game.py:9:1: SystemExit: 3"),
+        (GAME + "import os; os._exit(0)", r"ended abruptly"),
+        (GAME + "input()", r"game.py:9:1: EOFError"),
+        (GAME.replace('"st"', '"c64"'), r"game.py:3:1: ValueError: port must be one of"),
+        (GAME.replace("jlStagePresent()", "pass"), r"no frame to check"),
+        (ENDLESS.replace("jlStagePresent()", "pass"), r"no frame to check"),
+        ("", r"no frame to check"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_program_names_its_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        record(write(tmp_path / "game.py", text))
+
+
+def test_a_program_that_spins_is_ended(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match=r"no jlStagePresent in 0\.5 seconds"):
+        record(write(tmp_path / "game.py", "while True: pass"), timeout=0.5)
+    monkeypatch.setattr(runner, "MAX_CALLS_IN_A_FRAME", 100)
+    with pytest.raises(InputError, match="no jlStagePresent in 100 calls"):
+        record(write(tmp_path / "game.py", GAME + "while not keys(): pass"))
+
+
+def test_waiting_for_a_key_ends_the_run_with_its_frames(tmp_path):
+    recording = record(write(tmp_path / "game.py", GAME + "while not keys(): jlWaitVBL()"))
+    assert (recording.frames, recording.cut_off) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("limit", "frames", "cut_off"), [(2, 2, True), (3, 3, False), (9, 3, False)]
+)
+def test_the_frame_limit(tmp_path, limit, frames, cut_off):
+    recording = record(write(tmp_path / "game.py", GAME + "raise SystemExit"), frames=limit)
+    assert (recording.frames, recording.cut_off) == (frames, cut_off)
+
+
+def test_a_program_runs_as_python_would_run_it(joey, tmp_path):
+    (folder := tmp_path / "my gäme").mkdir()
+    write(folder / "tools.py", "WIDTH = 6")
+    checks = """
+import os, sys, tools
+assert (__name__, sys.argv, tools.WIDTH) == ("__main__", [__file__], 6)
+print("from print"); os.write(1, b"from the descriptor")
+"""
+    result = joey("verify", write(folder / "GAME.PY", checks + GAME), "--json", "--port", "ST")
+    assert [list(f["hashes"]) for f in json.loads(result.stdout)["sources"][0]["frames"]] == [
+        ["st"]
+    ] * 3
+    assert "from print" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: b"\xef\xbb\xbf" + text.replace("\n", "\r\n").encode(),
+        lambda text: ("# coding: latin-1\n# é\n" + text).rstrip().encode("latin-1"),
+    ],
+    ids=["BOM and CRLF", "declared Latin-1"],
+)
+def test_a_program_as_other_editors_save_it(tmp_path, save):
+    (tmp_path / "other.py").write_bytes(save(GAME))
+    assert list(record(tmp_path / "other.py")) == list(record(write(tmp_path / "game.py", GAME)))

@@ -1,0 +1,51 @@
+import subprocess
+import sys
+
+import pytest
+
+import joey as jl
+from conformance.testing import assert_ports_agree
+from tests.api.helper import PORTS
+from tests.commands.helper import write
+from tests.fuzzer.c_ports import FAULTS, build, source_with
+
+USERS_TESTS = """
+    import sys
+
+    def test_nothing_of_joey_is_loaded():
+        assert not {"joey", "numpy", "ports", "conformance.calls"} & set(sys.modules)
+"""
+USERS_PORT_TESTS = """
+    import joey as jl
+
+    def test_dot(joey_machine, joey_port):
+        assert jl.jlStageGet().machine is joey_machine
+        assert joey_machine.port.name == joey_port
+"""
+
+
+def run_pytest(folder, text):
+    write(folder / "test_mine.py", text)
+    command = [sys.executable, "-m", "pytest", "-v", "-p", "no:cacheprovider"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
+
+
+def test_the_plugin_loads_nothing_until_it_is_used(tmp_path):
+    assert "1 passed" in run_pytest(tmp_path, USERS_TESTS)
+
+
+def test_the_fixture_runs_a_test_once_for_each_port(tmp_path):
+    output = run_pytest(tmp_path, USERS_PORT_TESTS)
+    assert [port for port in PORTS if f"test_dot[{port}] PASSED" in output] == PORTS
+
+
+def test_the_assertion_passes_fails_and_refuses_to_check_nothing(gcc, tmp_path):
+    def draw(stage):
+        jl.jlSurfacePasteIndexed(stage, 1, 0, 1, 1, b"\xf1", 1, False)
+
+    assert_ports_agree(draw)
+    assert_ports_agree(draw, lib=build(gcc, tmp_path, source_with()))
+    with pytest.raises(AssertionError, match=r"pixel \(0, 0\) of stage is 15, wanted 0"):
+        assert_ports_agree(draw, lib=build(gcc, tmp_path, source_with(FAULTS["high nibble kept"])))
+    with pytest.raises(AssertionError, match="made no jl call"):
+        assert_ports_agree(lambda stage: None)
