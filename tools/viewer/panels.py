@@ -104,10 +104,10 @@ def _summary(column: Column, stepper: Stepper) -> None:
     name = stepper.part_name
     painter.text(Path(name).name if len(name) > 32 else name, column.row(), style="bold")
     surface = "no surface" if lens.surface == NULL else surface_name(lens.surface)
-    when = "once its flip has landed" if stepper.cursor.landed else "just after this call"
+    when = ", once its flip has landed" if stepper.cursor.landed else " now (press 2 for the stage)"
     painter.text(
         {
-            View.DISPLAY: f"The display, {when}",
+            View.DISPLAY: f"The display{when}",
             View.STAGE: "The stage, just after this call",
             View.HIDDEN: "The page that is not on the display",
             View.OFFSCREEN: f"Offscreen: {surface} (press 4 for the next)",
