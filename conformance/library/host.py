@@ -2,15 +2,18 @@
 
 It runs by path and imports only the standard library, because every fuzzed trace gets a fresh
 one. Each message is a length and then marshalled data. The first names the library and gives
-the call table. Each later one is a call, its time limit, and a list of argument lists.
+the call table. Each later one is a list of calls, which are answered one by one.
 """
 
+import _thread  # `threading` is slow to import
 import ctypes
 import faulthandler
 import marshal
 import mmap
 import os
 import sys
+import time
+from itertools import starmap
 
 _GUARD = bytes(range(128, 256)) * 4  # no byte of it is a colour index
 _C_TYPES = {
@@ -50,12 +53,17 @@ class Host:
         self.arena = Arena(2**20)
         self.kept: list[object] = []
 
-    def call(self, name: str, args: list[object]) -> tuple[object, str]:
-        """The result, or the output buffer if there is one, and any abuse of a buffer."""
+    def call(self, name: str, args: list[object], repeats: int) -> tuple[list[object], str]:
+        """The results, or the output buffers if the call has one, and any abuse of a buffer.
+
+        With `repeats`, the call is made for 0, 1, 2 and so on as its second argument.
+        """
+        lists = [[args[0], number, *args[2:]] for number in range(repeats)] or [args]
         for position, argument in enumerate(args):
             if isinstance(argument, tuple):
-                return self._call_with_buffer(name, args, position, *argument)
-        return self.functions[name](*args), ""
+                made = [self._call_with_buffer(name, each, position, *argument) for each in lists]
+                return [result for result, _ in made], max(abuse for _, abuse in made)
+        return list(starmap(self.functions[name], lists)), ""
 
     def _call_with_buffer(
         self, name: str, args: list[object], position: int, use: str, data: bytes
@@ -82,30 +90,50 @@ class Host:
         return result, f"it wrote to byte {at} of its {use} buffer, which has {len(data)} bytes"
 
 
+class Watchdog:
+    """Ends the process when a call takes too long, even if the parent has gone."""
+
+    def __init__(self, seconds: float, stuck_seconds: float, log: int) -> None:
+        self.busy_since: float | None = None
+        _thread.start_new_thread(self._watch, (seconds, stuck_seconds, log))
+
+    def _watch(self, seconds: float, stuck_seconds: float, log: int) -> None:
+        while (since := self.busy_since) is None or time.monotonic() - since < seconds:
+            # A library that ruins the heap can stop this thread too. Then this timer runs out.
+            faulthandler.dump_traceback_later(stuck_seconds, exit=True, file=log)
+            time.sleep(0.05)
+        os._exit(1)
+
+
 def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # What the library reads or prints must not touch the messages.
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    host = None
-    while header := requests.read(4):
-        name, seconds, payload = marshal.loads(requests.read(int.from_bytes(header)))
-        # This ends a hung call even if the parent has gone.
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        reply: object
-        if host is not None:
-            reply = [host.call(name, args) for args in payload]
-        else:
-            try:
-                host = Host(name, payload)
-                reply = list(host.functions)
-            except OSError as error:
-                reply = str(error)
-        faulthandler.cancel_dump_traceback_later()
-        data = marshal.dumps(reply)
+
+    def reply(message: "list[str] | str | tuple[list[object], str]") -> None:
+        data = marshal.dumps(message)
         replies.write(len(data).to_bytes(4) + data)
         replies.flush()
+
+    path, load_seconds, seconds, table = marshal.loads(
+        requests.read(int.from_bytes(requests.read(4)))
+    )
+    # Loading holds the interpreter's lock, which this kind of watchdog does not need.
+    faulthandler.dump_traceback_later(load_seconds, exit=True, file=nowhere)
+    try:
+        host = Host(path, table)
+    except OSError as error:
+        return reply(str(error))
+    reply(list(host.functions))
+    watchdog = Watchdog(seconds, load_seconds, nowhere)
+    while header := requests.read(4):
+        for call in marshal.loads(requests.read(int.from_bytes(header))):
+            watchdog.busy_since = time.monotonic()
+            outcome = host.call(*call)
+            watchdog.busy_since = None
+            reply(outcome)
     os._exit(0)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from conformance.calls import API_CALLS, CALLS, PASTE, SNAP, Role
 from conformance.mismatch import Aspect, Mismatch
@@ -31,6 +31,14 @@ _TABLE = {
 # Fresh memory from malloc is then junk, as it is on the real machines.
 _DIRTY_MALLOC = {"MALLOC_PERTURB_": "165", "MallocScribble": "1", "MallocPreScribble": "1"}
 _OUTPUT_SIZES = {Role.COLORS_OUT: 32, Role.DISPLAY_OUT: 128_000}
+
+
+Pointers = dict[int, int | None]  # by surface number
+
+
+class Look(NamedTuple):
+    step: Step
+    repeats: int = 0  # if not 0, the call is made for each line or palette up to this one
 
 
 @dataclass(frozen=True)
@@ -68,34 +76,44 @@ class LibraryProcess:
             self.exports = self._load()
             self._cleanup = stack.pop_all()
 
+    @property
+    def has_ended(self) -> bool:
+        return self._child.returncode is not None
+
     def close(self) -> None:
         with suppress(BrokenPipeError):
             self._cleanup.close()
 
-    def call(self, step: Step, pointers: dict[int, int | None], path: Path | None = None) -> Any:
+    def call(self, step: Step, pointers: Pointers, path: Path | None = None) -> Any:
         """An output buffer comes back as bytes."""
-        return self.call_for_each(step, pointers, (), path)[0]
+        self._send([(step.call, _c_arguments(step, pointers, path), 0)])
+        return self._results(step.call)[0]
 
-    def call_for_each(
-        self,
-        step: Step,
-        pointers: dict[int, int | None],
-        numbers: Sequence[int],
-        path: Path | None = None,
-    ) -> list[Any]:
-        """Make a call once for each number as its second argument, in one round trip."""
-        args = _c_arguments(step, pointers, path)
-        argument_lists = [[args[0], number, *args[2:]] for number in numbers] or [args]
-        replies = self._ask(step.call, self.library.timeout, argument_lists)
-        for _, abuse in replies:
-            if abuse:
-                raise Mismatch(Aspect.MEMORY, abuse)
-        return [result for result, _ in replies]
+    def look(self, looks: Sequence[Look], pointers: Pointers) -> list[list[Any]]:
+        """Calls of our own, made in one round trip to see what a step did."""
+        self._send([(step.call, _c_arguments(step, pointers, None), n) for step, n in looks])
+        results, problems = [], []
+        for step, _ in looks:
+            try:
+                results.append(self._results(step.call))
+            except Mismatch as mismatch:
+                detail = f"when {step.call} was then called to check it, {mismatch}"
+                problems.append(Mismatch(mismatch.aspect, detail, witness=[step]))
+        if problems:  # only now, so that no reply is left unread
+            raise problems[0]
+        return results
+
+    def _results(self, name: str) -> Any:
+        results, abuse = self._receive(name, self.library.timeout)
+        if abuse:
+            raise Mismatch(Aspect.MEMORY, abuse)
+        return results
 
     def _load(self) -> frozenset[str]:
         path = self.library.path
+        self._send((str(path), _LOAD_SECONDS, self.library.timeout, _TABLE))
         try:
-            reply = self._ask(str(path), _LOAD_SECONDS, _TABLE)
+            reply = self._receive("its start-up code", _LOAD_SECONDS)
         except Mismatch as mismatch:
             reply = mismatch.detail
         if isinstance(reply, str):
@@ -105,17 +123,21 @@ class LibraryProcess:
             raise InputError(f"the library does not export {', '.join(missing)}; {hint}", path)
         return frozenset(reply)
 
-    def _ask(self, name: str, seconds: float, payload: object) -> Any:
-        assert self._child.stdin and self._child.stdout
+    def _send(self, request: Any) -> None:
+        assert self._child.stdin
         self._errors.truncate(0)
-        request, start = marshal.dumps((name, seconds, payload)), time.monotonic()  # type: ignore[arg-type]
-        with suppress(BrokenPipeError, EOFError):
-            self._child.stdin.write(len(request).to_bytes(4) + request)
+        self._sent_at, data = time.monotonic(), marshal.dumps(request)
+        with suppress(BrokenPipeError):  # the missing reply will say why
+            self._child.stdin.write(len(data).to_bytes(4) + data)
             self._child.stdin.flush()
+
+    def _receive(self, name: str, seconds: float) -> Any:
+        assert self._child.stdout
+        with suppress(EOFError):
             size = int.from_bytes(self._child.stdout.read(4))
             return marshal.loads(self._child.stdout.read(size))
         status = self._child.wait()
-        if status == 1 and time.monotonic() - start >= seconds:
+        if status == 1 and time.monotonic() - self._sent_at >= seconds:
             raise Mismatch(Aspect.HANG, f"it hung: {name} did not return in {seconds:g} s")
         how = f"it ended the process with status {status}"
         if status < 0:
@@ -125,7 +147,7 @@ class LibraryProcess:
         raise Mismatch(Aspect.CRASH, ", after printing: ".join([f"{how} in {name}", *last_words]))
 
 
-def _c_arguments(step: Step, pointers: dict[int, int | None], path: Path | None) -> list[object]:
+def _c_arguments(step: Step, pointers: Pointers, path: Path | None) -> list[object]:
     values, args = step.named(), list[object]()
     for name, kind in CALLS[step.call].parameters.items():
         match kind.role:

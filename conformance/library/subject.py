@@ -1,6 +1,6 @@
 """Judges an outside port on what JoeyLib's specification says, and on nothing else."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from conformance.calls import (
 )
 from conformance.library.hashes import HashRules
 from conformance.library.portable import portable
-from conformance.library.process import Library, LibraryProcess
+from conformance.library.process import Library, LibraryProcess, Look, Pointers
 from conformance.mismatch import (
     Aspect,
     Mismatch,
@@ -55,19 +55,20 @@ class LibrarySubject(Subject):
             self.usable.discard(_LOAD)  # it can load only what it saved
         self.skipped: set[str] = set()
         self.process: LibraryProcess | None = None
-        self.alive = True
+        self._lost_a_surface = False
         self._slots = Slots()
+
+    @property
+    def alive(self) -> bool:
+        """Whether it can be given more calls. After a crash or a hang it is left in peace."""
+        return not (self._lost_a_surface or (self.process and self.process.has_ended))
 
     def follow(self, step: Step, expected: Expected) -> None:
         if not self.alive:
             return
-        try:
-            if self.process is None and step.call != "jlInit":
-                self._start(Step("jlInit", (0,)))
-            self._follow(step, expected)
-        except Mismatch as mismatch:
-            self.alive = self.alive and mismatch.aspect not in (Aspect.CRASH, Aspect.HANG)
-            raise
+        if self.process is None and step.call != "jlInit":
+            self._start(Step("jlInit", (0,)))
+        self._follow(step, expected)
 
     def check_everything(self, expected: Expected) -> None:
         if self.alive and self.process:
@@ -83,20 +84,13 @@ class LibrarySubject(Subject):
 
     def content(self, number: int, assumed: Surface) -> Surface:
         """A surface as the library reports it, with `assumed` for what it cannot report."""
-        got = Surface(self._snap(number, WHOLE_TRANSFER), assumed.scbs, assumed.palettes)
-        if "jlScbGet" in self.usable:
-            scbs = self._look(Step("jlScbGet", (number, 0)), range(HEIGHT))
-            got.scbs = np.array(scbs, np.uint8)
-        if "jlPaletteGet" in self.usable:
-            palettes = self._look(Step("jlPaletteGet", (number, 0)), range(16))
-            got.palettes = np.frombuffer(b"".join(palettes), np.uint16).reshape(16, 16)
-        return got
+        return self._inspect(number, assumed)[0]
 
     def display(self) -> Picture | None:
         """What the library's display shows now, if it can say."""
         if not (self.alive and self.process and self.usable >= _DISPLAY_CALLS):
             return None
-        words = np.frombuffer(self._look(Step(READ_DISPLAY))[0], np.uint16).reshape(HEIGHT, WIDTH)
+        words = np.frombuffer(self._look(Step(READ_DISPLAY)), np.uint16).reshape(HEIGHT, WIDTH)
         colors = color_table((self.library.color_bits,) * 3)
         shown: Picture = colors.take(words, mode="wrap")
         shown ^= words >> 12  # a stray high bit shows too
@@ -106,7 +100,7 @@ class LibrarySubject(Subject):
         """A C port need not survive a second jlInit, so each gets a new process."""
         self.close()
         self.process = LibraryProcess(self.library)
-        self._pointers: dict[int, int | None] = {NULL: None}
+        self._pointers: Pointers = {NULL: None}
         self._hashes = HashRules()
         self._stage_hash: int | None = None
         self._has_presented = self._has_landed = False
@@ -194,15 +188,18 @@ class LibrarySubject(Subject):
     def _adopt(self, number: int, step: Step) -> None:
         pointer = self._call(step)
         if pointer is None or pointer in self._pointers.values():
-            self.alive = False  # no later call could be given this surface
+            self._lost_a_surface = True  # no later call could be given this surface
             what = "NULL" if pointer is None else "a surface that is still in use"
             raise Mismatch(Aspect.RESULT, f"{step.call} returned {what}")
         self._pointers[number] = pointer
         self._hashes.forget(number)
 
     def _check_surface(self, number: int, wanted: Surface) -> None:
+        content, its_hash = self._inspect(number, wanted)
+        if number == STAGE:
+            self._stage_hash = its_hash
         try:
-            compare_surface(number, wanted, self.content(number, wanted))
+            compare_surface(number, wanted, content)
         except Mismatch as mismatch:
             if mismatch.aspect is Aspect.PIXELS and self._snap_is_to_blame(mismatch, wanted):
                 whole_snap = Step(SNAP, (number, *WHOLE_TRANSFER))
@@ -210,18 +207,15 @@ class LibrarySubject(Subject):
                 detail += call_text(whole_snap)
                 raise Mismatch(Aspect.BUFFER, detail, mismatch.pictures, [whole_snap]) from None
             raise
-        if "jlSurfaceHash" in self.usable:
-            [got] = self._look(Step("jlSurfaceHash", (number,)))
-            if number == STAGE:
-                self._stage_hash = got
-            self._hashes.check(number, wanted, got)
+        if its_hash is not None:
+            self._hashes.check(number, wanted, its_hash)
 
     def _snap_is_to_blame(self, mismatch: Mismatch, wanted: Surface) -> bool:
         [sample] = mismatch.witness
         number, x, y = sample.args
         opinions = [self._snap(number, Transfer(0, y, WIDTH, 1, WIDTH, False))[0, x]]
         if sample.call in self.usable:
-            opinions += self._look(sample)
+            opinions.append(self._look(sample))
         return wanted.pixels[y, x] in opinions
 
     def _check_display(self, presented: Surface) -> None:
@@ -232,23 +226,34 @@ class LibrarySubject(Subject):
         return self._look(Step("jlLastError")) if "jlLastError" in self.usable else None
 
     def _snap(self, number: int, area: Transfer) -> Any:
-        return np.frombuffer(self._look(Step(SNAP, (number, *area)))[0], np.uint8).reshape(
-            -1, area.w
-        )
+        return np.frombuffer(self._look(Step(SNAP, (number, *area))), np.uint8).reshape(-1, area.w)
 
     def _call(self, step: Step) -> Any:
         assert self.process
         return self.process.call(step, self._pointers)
 
-    def _look(self, step: Step, numbers: Sequence[int] = ()) -> list[Any]:
-        """Calls of our own, made to see what a step did."""
+    def _look(self, step: Step) -> Any:
         assert self.process
-        try:
-            return self.process.call_for_each(step, self._pointers, numbers)
-        except Mismatch as mismatch:
-            self.alive = mismatch.aspect is Aspect.MEMORY
-            detail = f"when {step.call} was then called to check it, {mismatch}"
-            raise Mismatch(mismatch.aspect, detail, witness=[step]) from None
+        return self.process.look([Look(step)], self._pointers)[0][0]
+
+    def _inspect(self, number: int, assumed: Surface) -> tuple[Surface, int | None]:
+        """A surface's content, and its hash."""
+        assert self.process
+        every_look = (
+            Look(Step(SNAP, (number, *WHOLE_TRANSFER))),
+            Look(Step("jlScbGet", (number, 0)), HEIGHT),
+            Look(Step("jlPaletteGet", (number, 0)), 16),
+            Look(Step("jlSurfaceHash", (number,))),
+        )
+        looks = {look.step.call: look for look in every_look if look.step.call in self.usable}
+        seen = dict(zip(looks, self.process.look([*looks.values()], self._pointers), strict=True))
+        pixels = np.frombuffer(seen[SNAP][0], np.uint8).reshape(HEIGHT, WIDTH)
+        got = Surface(pixels, assumed.scbs, assumed.palettes)
+        if scbs := seen.get("jlScbGet"):
+            got.scbs = np.frombuffer(bytes(scbs), np.uint8)
+        if palettes := seen.get("jlPaletteGet"):
+            got.palettes = np.frombuffer(b"".join(palettes), np.uint16).reshape(16, 16)
+        return got, seen.get("jlSurfaceHash", [None])[0]
 
 
 def _compare_saved(wanted: Surface, file: bytes) -> None:
