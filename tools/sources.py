@@ -58,7 +58,7 @@ class Program(Source):
         patience = self.options.timeout or DEFAULT_PATIENCE_SECONDS
         running = program_steps(self.path, keys.held, patience, self.cancel)
         with closing(running):
-            yield from map(keys.notice, first_frames(running, self._frame_limit(), self.path))
+            yield from first_frames(running, self._frame_limit(), self.path, keys)
 
     def remarks(self, recording: Recording) -> list[str]:
         if not recording.cut_off:

@@ -72,10 +72,7 @@ class Verdict:
         recordings = [source.verification.recording for source in self.sources]
         frames = counted(sum(recording.frames for recording in recordings), "frame")
         calls = counted(sum(recording.calls for recording in recordings), "call")
-        who = (
-            f"{self.ports[0]} agrees"
-            if len(self.ports) == 1
-            else f"all {len(self.ports)} ports agree"
-        )
+        few = {1: f"{self.ports[0]} agrees", 2: "both ports agree"}
+        who = few.get(len(self.ports), f"all {len(self.ports)} ports agree")
         baseline = ", and the frames match the baseline" if self.baseline else ""
         return f"OK: {who} with the reference on {frames} ({calls}){baseline}"

@@ -34,10 +34,16 @@ class RecordedKeys:
                 self._held.append(step.args[0])
             moment = moment.after(step)
 
-    def notice(self, step: Step) -> Step:
+    def notice(self, step: Step) -> None:
         """Follow the new run."""
         self._now = self._now.after(step)
-        return step
+
+    def change_ahead(self) -> bool:
+        """Whether the player pressed or let go of a key later in this frame."""
+        following = bisect_right(self._moments, self._now)
+        return any(
+            each.frames == self._now.frames for each in self._moments[following : following + 1]
+        )
 
     def held(self) -> set[str]:
         return set(self._held[bisect_right(self._moments, self._now) - 1])

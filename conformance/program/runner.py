@@ -11,6 +11,7 @@ from pathlib import Path
 
 from conformance.calls import PRESENT, WAIT
 from conformance.program.host import ASK_KEYS, FINISHED
+from conformance.program.keys import RecordedKeys
 from conformance.trace.step import Step
 from joey.errors import InputError
 
@@ -97,7 +98,9 @@ class _Watchdog:
                 return
 
 
-def first_frames(steps: Generator[Step, None, None], limit: int, program: Path) -> Iterator[Step]:
+def first_frames(
+    steps: Generator[Step, None, None], limit: int, program: Path, keys: RecordedKeys
+) -> Iterator[Step]:
     """Up to `limit` frames of a program, and then `cutOff` if it had more to show."""
     frames = 0
     held_back: list[Step] = []  # calls past the last frame count only if the program then ends
@@ -105,6 +108,9 @@ def first_frames(steps: Generator[Step, None, None], limit: int, program: Path) 
     with closing(steps):
         try:
             for step in steps:
+                keys.notice(step)
+                if step.call == WAIT and keys.change_ahead():  # the player kept it waiting too
+                    blanks = calls = 0
                 blanks, calls = blanks + (step.call == WAIT), calls + 1
                 if calls > MAX_CALLS_IN_A_FRAME:
                     cause = f"no jlStagePresent in {MAX_CALLS_IN_A_FRAME:,} calls, the limit"

@@ -3,6 +3,8 @@ import json
 import pytest
 
 from conformance.program import runner
+from conformance.trace.recording import Recording
+from conformance.trace.step import Step
 from joey.errors import InputError
 from tests.commands.helper import ENDLESS, GAME, write
 from tools.options import SourceOptions
@@ -44,6 +46,20 @@ def test_a_program_that_spins_is_ended(tmp_path, monkeypatch):
 def test_waiting_for_a_key_ends_the_run_with_its_frames(tmp_path):
     recording = record(write(tmp_path / "game.py", GAME + "while not keys(): jlWaitVBL()"))
     assert (recording.frames, recording.cut_off) == (3, True)
+
+
+def test_a_baseline_keeps_a_program_waiting_as_long_as_the_player_did(tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "MAX_IDLE_BLANKS", 20)
+    waiting = [Step("keys", ((),)), Step("jlWaitVBL")] * 50
+    steps = [
+        *[Step("jlStagePresent")] * 3,
+        *waiting,
+        Step("keys", (("a",),)),
+        Step("jlStagePresent"),
+    ]
+    game = write(tmp_path / "game.py", GAME + "while not keys(): jlWaitVBL()\njlStagePresent()")
+    recording = open_sources(game, SourceOptions(), Recording("play", steps))[0].record()
+    assert (recording.frames, recording.cut_off) == (4, False)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,64 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def pages_with(language):
+    chosen = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", chosen, ids=[page.name for page in chosen])
+
+
+@pages_with("python")
+def test_the_python_blocks_run(page, examples, tmp_path):
+    """A page's blocks run in order, as one module, and any tests in them are collected."""
+    shutil.copytree(examples, tmp_path / "examples")
+    text = "\n".join(blocks(page, "python"))
+    (tmp_path / "test_page.py").write_text(text, "utf-8")
+    runner = ["-m", "pytest", "-q"] if "def test_" in text else []
+    result = subprocess.run(
+        [sys.executable, *runner, "test_page.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+@pytest.mark.system
+@pages_with("sh")
+def test_the_commands_run(page, examples, tmp_path, need_program):
+    """Every line that starts with `joey` or `cc`, except those that open a window or take long."""
+    shutil.copytree(examples, tmp_path / "examples")
+    if programs := blocks(page, "python"):
+        (tmp_path / "game.py").write_text(programs[0], "utf-8")
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    unsuitable = r"joey (view|run|bench|examples|selftest)|--exhaustive|--scheduler|play\.jltrace"
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for line in lines:
+        if re.match(r"(joey|cc) ", line) and not re.search(unsuitable, line):
+            quick = line.replace("joey fuzz", "joey fuzz --seconds 1")
+            result = subprocess.run(
+                [need_program("sh"), "-c", quick],
+                cwd=tmp_path,
+                env={**os.environ, "PATH": path},
+                capture_output=True,
+                text=True,
+            )
+            assert result.returncode == 0, f"{line}\n{result.stdout}{result.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
