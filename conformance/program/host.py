@@ -4,19 +4,20 @@ It writes pickled messages to the standard output that it was given: a `Step`, `
 (answered on standard input), then `FINISHED` or an `InputError`.
 """
 
+import atexit
 import os
 import pickle
-import runpy
 import signal
 import sys
 import threading
 import traceback
 from pathlib import Path
 from queue import SimpleQueue
+from types import ModuleType
 from typing import BinaryIO
 
 from conformance.calls import PRESENT, WAIT
-from conformance.trace.recorder import Recorder
+from conformance.trace.recorder import Recorder, is_ours
 from conformance.trace.step import Step
 from joey import session
 from joey.errors import InputError
@@ -38,7 +39,7 @@ class Channel:
 
     def send(self, message: object) -> None:
         try:
-            pickle.dump(message, self._outgoing)
+            self._outgoing.write(pickle.dumps(message))
             if not isinstance(message, Step) or message.call in (PRESENT, WAIT):
                 self._outgoing.flush()
         except BrokenPipeError:
@@ -56,34 +57,41 @@ class Channel:
             os._exit(1)  # the parent has gone, and an endless program must not outlive it
 
 
-def _located(error: BaseException, program: Path) -> InputError:
+def _located(error: BaseException, program: Path, folder: Path) -> InputError:
     """The error, at the last line of the user's own code that it passed through."""
     if isinstance(error, SyntaxError):
         cause = f"{type(error).__name__}: {error.msg}"
-        return InputError(
-            cause, error.filename or program, error.lineno or None, error.offset or None
-        )
+        column = error.offset if error.offset and error.offset > 0 else None
+        return InputError(cause, error.filename or program, error.lineno or None, column)
     cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        file = Path(frame.filename).resolve()
-        installed = "site-packages" in file.parts or frame.filename.startswith("<")
-        if file == program.resolve() or (file.is_relative_to(sys.path[0]) and not installed):
+    summaries = traceback.extract_tb(error.__traceback__)
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    for frame, running in reversed([*zip(summaries, frames, strict=False)]):
+        file = Path(frame.filename)
+        beside_it = file.is_relative_to(folder) and "site-packages" not in file.parts
+        if file == program or (beside_it and not is_ours(running)):
             column = None if frame.colno is None else frame.colno + 1
-            return InputError(cause, frame.filename, frame.lineno, column)
+            return InputError(cause, file, frame.lineno, column)
     return InputError(cause, program)
 
 
 def main(program: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    channel = Channel()
+    channel, folder = Channel(), program.resolve().parent
     session.make_machine = Recorder(channel.send, channel.held_keys).machine
     sys.argv = [str(program)]
-    sys.path.insert(0, str(program.resolve().parent))
+    sys.path.insert(0, str(folder))
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    module.__file__ = str(program.absolute())
+
+    def fail(error: BaseException | None) -> None:
+        if error and not (isinstance(error, SystemExit) and error.code in (None, 0)):
+            channel.send(_located(error, program, folder))
+
+    threading.excepthook = lambda raised: fail(raised.exc_value)
+    # This runs last: after the program's threads have ended, and after its own handlers.
+    atexit.register(channel.send, FINISHED)
     try:
-        runpy.run_path(str(program), run_name="__main__")
-    except SystemExit as stop:
-        if stop.code not in (None, 0):
-            return channel.send(_located(stop, program))
+        exec(compile(program.read_bytes(), program, "exec"), vars(module))
     except BaseException as error:
-        return channel.send(_located(error, program))
-    return channel.send(FINISHED)
+        fail(error)

@@ -23,7 +23,7 @@ MAX_CALLS_IN_A_FRAME = 500_000  # several for each pixel
 _START_HOST = (
     "import sys, pathlib, conformance.program.host as host; host.main(pathlib.Path(sys.argv[1]))"
 )
-_EXIT_SECONDS = 5  # for the program's own atexit handlers
+_EXIT_SECONDS = 5  # for Python to flush the files that the program left open
 
 
 def program_steps(

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count, groupby
+from types import FrameType
 from typing import Any
 
 from conformance.calls import CALLS, NULL, PASTE, READ_DISPLAY, STAGE, Call, Role
@@ -17,7 +18,7 @@ from joey.buffers import Bytes
 from joey.geometry import WHOLE_SURFACE
 from joey.registry import find_port
 
-_OUR_PACKAGES = ("joey", "conformance", "adl")
+_OUR_PACKAGES = ("joey", "ports", "conformance", "adl")
 
 
 class Recorder:
@@ -39,9 +40,14 @@ class Recorder:
         self._emit(replace(step, origin=_caller()))
 
 
+def is_ours(frame: FrameType) -> bool:
+    """Whether joey's code is running there, and not a user's."""
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in _OUR_PACKAGES
+
+
 def _caller() -> Origin | None:
     frame = sys._getframe(1)
-    while frame.f_globals.get("__name__", "").partition(".")[0] in _OUR_PACKAGES:
+    while is_ours(frame):
         if frame.f_back is None:
             return None
         frame = frame.f_back

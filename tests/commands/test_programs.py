@@ -35,6 +35,25 @@ def test_a_bad_program_names_its_cause(tmp_path, text, cause):
         record(write(tmp_path / "game.py", text))
 
 
+def test_an_error_is_placed_in_the_users_own_module_or_thread(tmp_path):
+    write(tmp_path / "sprites.py", "from joey import *\ndef draw():\n    jlSurfaceClear(None, 0)")
+    for call in ("sprites.draw()", "threading.Thread(target=sprites.draw).start()"):
+        game = write(
+            tmp_path / "game.py", f"{GAME}import os, sprites, threading\nos.chdir('..')\n{call}"
+        )
+        with pytest.raises(InputError, match=r"sprites.py:3:5: TypeError: s must be a surface"):
+            record(game)
+
+
+def test_threads_and_exit_handlers_are_part_of_the_run(tmp_path):
+    later = """
+import atexit, threading
+atexit.register(jlStagePresent)
+threading.Timer(0.2, jlStagePresent).start()
+"""
+    assert record(write(tmp_path / "game.py", GAME + later)).frames == 5
+
+
 def test_a_program_that_spins_is_ended(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"no jlStagePresent in 0\.5 seconds"):
         record(write(tmp_path / "game.py", "while True: pass"), timeout=0.5)
