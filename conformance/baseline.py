@@ -43,13 +43,14 @@ class Baseline:
     def matches(self) -> bool:
         return not self.changed_frames and self.frames_seen == self.recording.frames
 
-    def compare(self, new: Surface) -> None:
-        """Take the run's next frame."""
+    def compare(self, new: Surface) -> Surface | None:
+        """Take the run's next frame, and give the baseline's, if it has that many."""
         old = next(self._frames, None)
         if old is not None and old.hash() != new.hash():
             self.changed_frames.append(self.frames_seen)
             self.first_change = self.first_change or describe_change(self.frames_seen, old, new)
         self.frames_seen += 1
+        return old
 
     def lines(self) -> list[str]:
         name, stored = self.title, self.recording.frames

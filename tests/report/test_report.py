@@ -15,13 +15,11 @@ from conformance.trace.step import Step
 from joey.port import to_rgb
 from ports.color import RGB444
 from tests.viewer.broken import EVERY_NOTE, ForgetfulST, SpillingST, build_library
-from tests.viewer.driver import bars
+from tests.viewer.driver import MAGENTA, WHITE, bars, record
 from tools.options import SourceOptions
 from tools.report import markup, write_report
-from tools.sources import open_sources
 from tools.verifying import verify_paths
 
-WHITE, MAGENTA = (255, 255, 255), (255, 0, 255)
 HOSTILE = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 
 
@@ -58,13 +56,6 @@ def report(tmp_path):
 
 def read(path):
     return Page(path.read_text("utf-8"))
-
-
-def record(tmp_path, program):
-    (tmp_path / "old.py").write_text(program)
-    [source] = open_sources(tmp_path / "old.py", SourceOptions())
-    write_trace(source.record(), tmp_path / "old.jltrace")
-    return tmp_path / "old.jltrace"
 
 
 def test_a_pass_shows_each_ports_landed_frames(report):

@@ -31,12 +31,12 @@ def view(eight_bars):
     """Open a window on a path or on something loaded; by default, on the eight bars."""
     with ExitStack() as stack:
 
-        def open_view(source=eight_bars, targets=None, size=(1280, 720)):
+        def open_view(source=eight_bars, targets=None, size=(1280, 720), baseline=None):
             stack.enter_context(video())
             watcher = None
             if not isinstance(source, tuple):
-                watcher = Watcher(source, SourceOptions(), [])
-                source = load(source, SourceOptions())
+                watcher = Watcher(source, SourceOptions(), baseline)
+                source = watcher.load()
             stepper = Stepper(source, targets or choose_targets(), watcher)
             stack.enter_context(closing(stepper))
             return Driver(Window(stepper, open_window("", size)))

@@ -5,7 +5,10 @@ import time
 import numpy as np
 import pygame
 
+from conformance.trace.file import write_trace
+from tools.options import SourceOptions
 from tools.viewer.bars import timeline_of
+from tools.viewer.loading import load
 
 # Frame n has a white bar at x = 10 n. The fill of frame 3 is the one that `SpillingST` gets wrong.
 BARS = """\
@@ -20,11 +23,17 @@ for frame in range({frames}):
     jl.jlWaitVBL()
 jl.jlShutdown()
 """
-BLACK, WHITE, GREEN = (0, 0, 0), (255, 255, 255), (0, 170, 0)
+BLACK, WHITE, GREEN, MAGENTA = (0, 0, 0), (255, 255, 255), (0, 170, 0), (255, 0, 255)
 
 
 def bars(frames=8, color=15):
     return BARS.format(frames=frames, color=color)
+
+
+def record(folder, program):
+    (folder / "old.py").write_text(program)
+    write_trace(load(folder / "old.py", SourceOptions()).recording, folder / "old.jltrace")
+    return folder / "old.jltrace"
 
 
 def post(kind, **attributes):
@@ -103,6 +112,10 @@ class Driver:
         surface = pygame.display.get_surface()
         surface = surface.subsurface(self.area(port)) if port else surface
         return np.swapaxes(pygame.surfarray.array3d(surface), 0, 1)
+
+    def marked_frames(self, color, frames=8):
+        points = (self.on_timeline((frame + 0.2) / frames) for frame in range(frames))
+        return [frame for frame, (x, y) in enumerate(points) if self.color_at((x, y - 3)) == color]
 
     def bars_on(self, port):
         return sum(self.color(port, x, 10) != BLACK for x in range(0, 320, 10))

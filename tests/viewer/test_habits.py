@@ -1,5 +1,6 @@
 import shutil
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pygame
@@ -7,9 +8,12 @@ import pytest
 from PIL import Image
 
 from conformance.targets import choose_targets
+from joey.errors import InputError
 from tests.viewer.driver import GREEN, WHITE, bars, post
 from tools.options import SourceOptions
 from tools.viewer import window as viewer
+from tools.viewer.cursor import Place
+from tools.viewer.painter import Painter
 
 
 def test_a_question_mark_lists_the_keys(view):
@@ -65,11 +69,63 @@ def test_a_folder_is_shown_one_drawable_after_another(view, examples, tmp_path):
     for name in ("patterns.adl", "colors.adl"):
         shutil.copy(examples / "assets" / name, tmp_path)
     window = view(tmp_path, choose_targets(["iigs"]))
-    first, last = (window.stepper.loaded.parts[n][1] for n in (0, -1))
+    first, last = (window.stepper.survey.loaded.parts[n][1] for n in (0, -1))
     assert first != last
     assert first in window.words
     window.keys("end")
     assert last in window.words
+
+
+def show_while(monkeypatch, path, *reactions):
+    """Run the whole command. Each reaction is a text to wait for, and what to do on seeing it."""
+    waiting, text = list(reactions), Painter.text
+
+    def react(painter, words, *args, **kwargs):
+        if waiting and waiting[0][0] in words:
+            waiting.pop(0)[1]()
+        return text(painter, words, *args, **kwargs)
+
+    monkeypatch.setattr(Painter, "text", react)
+    try:
+        viewer.show(path, SourceOptions(), choose_targets(["iigs"]))
+    finally:
+        assert not waiting
+
+
+def test_an_error_in_the_first_reading_waits_for_a_save(monkeypatch, tmp_path, capsys):
+    program = tmp_path / "bars.py"
+    program.write_text(bars(color="undefined"))
+    mend = ("NameError", lambda: program.write_text(bars()))
+    show_while(monkeypatch, program, mend, ("frame 0 / 7", lambda: post(pygame.QUIT)))
+    assert "bars.py:7:" in capsys.readouterr().err
+
+
+def test_closing_the_window_on_that_error_is_bad_input(monkeypatch, tmp_path):
+    (tmp_path / "bars.py").write_text(bars(color="undefined"))
+    with pytest.raises(InputError, match="NameError"):
+        show_while(monkeypatch, tmp_path / "bars.py", ("NameError", lambda: post(pygame.QUIT)))
+
+
+@pytest.mark.parametrize("arguments", [["absent.py"], ["--baseline", "absent.jltrace"]])
+def test_a_mistyped_command_opens_no_window(joey, arguments):
+    result = joey("view", *arguments)
+    assert result.returncode == 2
+    assert "absent" in result.stderr
+
+
+def test_an_error_outlasts_the_slower_save_before_it(view, tmp_path, monkeypatch):
+    program = tmp_path / "bars.py"
+    program.write_text(bars())
+    stepper = view(program, choose_targets(["iigs"])).stepper
+    good = stepper.survey.loaded
+    stepper.cursor.go(Place(7))
+    monkeypatch.setattr("tools.viewer.stepper._SURVEY_SECONDS", 0)
+    monkeypatch.setattr(
+        stepper.watcher, "poll", Mock(side_effect=[good, InputError("typo"), *[None] * 98])
+    )
+    for _ in range(100):
+        stepper.tick(0)
+    assert stepper.error == "typo"
 
 
 def test_closing_the_window_ends_the_command(monkeypatch):

@@ -155,8 +155,7 @@ def test_a_place_beyond_the_survey_is_reached_when_the_survey_is():
 def test_n_goes_to_the_call_at_fault_and_not_to_what_it_left_behind(view):
     window = view(targets=[*choose_targets(["iigs", "dos"]), PortTarget(SpillingST)])
     assert "DIFFERS" not in window.words
-    marks = [window.color_at(window.on_timeline((n + 0.2) / 8)) == painter.BAD for n in range(8)]
-    assert marks == [False] * 3 + [True] * 5
+    assert window.marked_frames(painter.BAD) == [3, 4, 5, 6, 7]
     for key in ("n", "n", "shift+n"):
         window.keys(key)
         assert window.stepper.cursor.step == Step("jlFillRect", (0, 30, 0, 9, 50, 15))

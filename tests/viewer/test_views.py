@@ -8,11 +8,9 @@ import pytest
 from conformance.targets import PortTarget, choose_targets
 from ports.st import AtariST
 from tests.viewer.broken import EVERY_NOTE, SpillingST
-from tests.viewer.driver import BLACK, GREEN, WHITE, post
+from tests.viewer.driver import BLACK, GREEN, MAGENTA, WHITE, bars, post, record
 from tools.viewer import painter
 from tools.viewer.layout import HEADER, arrange
-
-MAGENTA = (255, 0, 255)
 
 
 def test_each_display_has_its_own_depth(view):
@@ -184,22 +182,38 @@ def test_a_resized_window_keeps_its_pixels_square_and_sharp(view):
     assert np.array_equal(window.pixels("iigs"), small.repeat(4, axis=0).repeat(4, axis=1))
 
 
-@pytest.mark.parametrize("size", [(800, 480), (1280, 720), (1366, 700), (1920, 1080), (3840, 2160)])
+@pytest.mark.parametrize(
+    "size", [(400, 300), (800, 480), (1280, 720), (1366, 700), (1920, 1080), (3840, 2160)]
+)
 @pytest.mark.parametrize("count", [1, 2, 4, 7, 8, 12])
 def test_nothing_overlaps_or_leaves_the_window(size, count):
-    layout = arrange(size, [str(n) for n in range(count)], "0", False)
+    layout = arrange(size, [str(n) for n in range(count)], "0")
     areas = [layout.top, layout.bottom, layout.side, layout.calls]
     areas += [area.union(area.move(0, -HEADER)) for _, area in layout.pictures]
-    assert all(pygame.Rect((0, 0), size).contains(area) for area in areas)
+    assert all(pygame.Rect((0, 0), size).contains(area) for area in areas if area)
+    assert layout.calls.height >= 2 * painter.LINE
+    if size[0] >= 800:
+        assert layout.side.width >= 280
+        assert all(area.width >= 120 for _, area in layout.pictures)
     assert not any(a.colliderect(b) for a, b in itertools.combinations(areas, 2))
     if size >= (1280, 720) and size[1] >= 720 and count <= 7:
         assert all(area.width % 320 == 0 for _, area in layout.pictures)
 
 
+def test_a_tiny_window_keeps_its_names_and_its_timeline(view):
+    window = view(size=(400, 300))
+    assert all(port in window.words for port in ("iigs", "x68000", "hosted"))
+    assert all(pygame.Rect(0, 0, 400, 300).contains(area) for _, area in window.texts)
+    window.click(window.on_timeline(0.99))
+    assert "frame 7 / 7" in window.words
+
+
 @pytest.mark.parametrize("size", [(1280, 720), (200, 100)])
-def test_no_run_of_keys_and_clicks_breaks_it(view, size):
-    window = view(targets=[*choose_targets(["dos"]), PortTarget(SpillingST)], size=size)
-    keys = [*"1234567[]dcrnz", "left", "right", "up", "down", "home", "end", "tab", "escape"]
+def test_no_run_of_keys_and_clicks_breaks_it(view, size, tmp_path):
+    (tmp_path / "new.py").write_text(bars(frames=9, color="15 - frame % 2"))
+    targets = [*choose_targets(["dos"]), PortTarget(SpillingST)]
+    window = view(tmp_path / "new.py", targets, size, record(tmp_path, bars()))
+    keys = [*"123456788[]dcrnz", "left", "right", "up", "down", "home", "end", "tab", "escape"]
     chance = random.Random(0)
     for _ in range(80):
         window.keys(*(chance.choice(["", "shift+"]) + chance.choice(keys) for _ in range(3)))

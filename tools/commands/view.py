@@ -7,13 +7,16 @@ from tools.options import PATH, SourceOptions, TargetOptions, source_options, ta
 
 @click.command()
 @click.argument("source", type=PATH, required=False)
+@click.option("--baseline", type=PATH, metavar="TRACE", help="Mark frames that differ from this.")
 @target_options
 @source_options
-def view(source: Path | None, chosen: TargetOptions, options: SourceOptions) -> None:
+def view(
+    source: Path | None, baseline: Path | None, chosen: TargetOptions, options: SourceOptions
+) -> None:
     """Step through a source in a window, on every port at once.
 
     In the window, ? lists the keys.
     """
     from tools.viewer.window import show
 
-    show(source, options, chosen.targets(options.timeout))
+    show(source, options, chosen.targets(options.timeout), baseline)

@@ -3,21 +3,24 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from conformance.mismatch import Pictures
-from joey.buffers import Bytes
 from joey.files import whole_file
-from joey.port import to_rgb
+from joey.port import Picture, to_rgb
 
-WRONG_COLOR = (255, 0, 255)
 _SCALE, _MARGIN, _HEADING = 2, 12, 28
 
 
-def difference(pictures: Pictures) -> Bytes:
-    """The right picture in dim grey, with each wrong pixel lit."""
-    grey = to_rgb(pictures.wanted).sum(axis=2, keepdims=True) // 10
-    return np.where(pictures.wrong[..., None], WRONG_COLOR, grey).astype(np.uint8)
+def pixel(red: int, green: int, blue: int) -> np.uint32:
+    packed: np.uint32 = np.array([red, green, blue, 0], np.uint8).view(np.uint32)[0]
+    return packed
+
+
+def difference(wanted: Picture, wrong: NDArray[np.bool_]) -> Picture:
+    """The wrong pixels in magenta, on a dim copy of the right picture."""
+    return np.where(wrong, pixel(255, 0, 255), wanted >> 2 & pixel(63, 63, 63))
 
 
 def save_comparison(pictures: Pictures, path: Path) -> None:
@@ -25,7 +28,9 @@ def save_comparison(pictures: Pictures, path: Path) -> None:
     panels = {
         "expected": to_rgb(pictures.wanted),
         "actual" if count else "actual: the fault shows in no pixel": to_rgb(pictures.got),
-        f"difference: {count:,} of 64,000 pixels": difference(pictures),
+        f"difference: {count:,} of 64,000 pixels": to_rgb(
+            difference(pictures.wanted, pictures.wrong)
+        ),
     }
     height, width = (_SCALE * side for side in pictures.wrong.shape)
     sheet = Image.new("RGB", (3 * (width + _MARGIN) + _MARGIN, height + _HEADING + _MARGIN), "#334")

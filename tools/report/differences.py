@@ -14,8 +14,8 @@ from conformance.printing import call_text
 from conformance.reference.display import picture
 from conformance.reference.surface import HEIGHT, WIDTH, Surface
 from conformance.trace.recording import Recording
+from tools.exports.comparison import difference
 from tools.report.markup import Album, add, add_facts
-from tools.viewer.views import marked
 
 CHANGED_FRAMES = 4
 _CLOSE_UP = (40, 25)  # pixels across and down
@@ -74,7 +74,7 @@ def _add_comparison(
     if album.is_full:
         return
     wanted, got, wrong = pictures
-    sides = [(wanted_title, wanted), (got_title, got), ("Difference", marked(wanted, wrong))]
+    sides = [(wanted_title, wanted), (got_title, got), ("Difference", difference(wanted, wrong))]
     row = add(parent, "div", kind="row")
     for title, image in sides:
         figure = add(row, "figure")

@@ -12,7 +12,7 @@ from conformance.verification import Verification
 from tools.viewer.library_log import LibraryLog
 from tools.viewer.moment import Moment
 from tools.viewer.panes import Pane, open_pane
-from tools.viewer.views import Lens, Shot, shoot, wrong_on_display
+from tools.viewer.views import Lens, Shot, shoot
 
 
 class Still(NamedTuple):
@@ -56,4 +56,4 @@ def replay_frames(check: Verification, frames: list[int]) -> dict[int, dict[str,
 
 def _still(pane: Pane) -> Still:
     shot = shoot(pane, Lens())
-    return Still(shot, shot.picture is None or bool(wrong_on_display(pane).any()))
+    return Still(shot, shot.picture is None or bool(pane.wrong_on_display().any()))

@@ -1,9 +1,10 @@
 """The bar of views above the panes, and the timeline below them."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
+from typing import Any
 
 import pygame
 from pygame import Rect
@@ -12,11 +13,9 @@ from tools.viewer import painter as ink
 from tools.viewer.cursor import Place
 from tools.viewer.painter import Painter
 from tools.viewer.stepper import Stepper
-from tools.viewer.views import View
 
 _BUTTON = 28
 _COUNTER = 150
-_FRAME = attrgetter("frame")
 
 # Each icon is polygons, about its centre.
 _PLAY = [[(-4, -6), (6, 0), (-4, 6)]]
@@ -27,11 +26,12 @@ _LAST = [[(-5, -4), (0, 0), (-5, 4)], [(2, -4), (3, -4), (3, 4), (2, 4)]]
 
 def draw_views(painter: Painter, stepper: Stepper, area: Rect) -> None:
     painter.fill(ink.PANEL, area)
-    is_wide = area.width >= 1100
+    is_wide, is_narrow = area.width >= 1150, area.width < 800
     x = area.left + 6
 
     def tab(key: str, title: str, is_on: bool, action: Callable[[], object]) -> None:
         nonlocal x
+        title = key if is_narrow else title
         lead = painter.width(key) + 6 if is_wide else 0
         box = Rect(x, area.top + 3, lead + painter.width(title) + (18 if is_wide else 8), 22)
         if is_on:
@@ -47,7 +47,7 @@ def draw_views(painter: Painter, stepper: Stepper, area: Rect) -> None:
         is_on = getattr(owner, flag)
         tab(key, title, is_on, partial(setattr, owner, flag, not is_on))
 
-    for number, view in enumerate(View, 1):
+    for number, view in enumerate(stepper.views, 1):
         tab(str(number), view, stepper.lens.view is view, partial(stepper.show, view))
     painter.fill(ink.RAISED, Rect(x + 6, area.top + 6, 1, 16))
     x += 14
@@ -55,13 +55,17 @@ def draw_views(painter: Painter, stepper: Stepper, area: Rect) -> None:
     switch("C", "Copy-rect", stepper, "shows_copies")
     switch("R", "Reference", stepper.lens, "reference")
     switch("Z", "Enlarge", stepper, "enlarged")
-    x = max(x, area.right - (66 if is_wide else 44))
+    x = max(x, area.right - (66 if is_wide else 20 if is_narrow else 44))
     switch("?", "Keys", stepper, "shows_help")
 
 
 def timeline_of(bar: Rect) -> Rect:
-    left = bar.left + 6 + 5 * _BUTTON + _COUNTER
+    left = bar.left + 6 + _buttons_width(bar) + _COUNTER
     return Rect(left, bar.top + 6, bar.right - 12 - left, bar.height - 12)
+
+
+def _buttons_width(bar: Rect) -> int:
+    return 5 * _BUTTON if bar.width >= 480 else 0
 
 
 def frame_at(timeline: Rect, x: int, frames: int) -> int:
@@ -79,7 +83,7 @@ def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
         (_NEXT, 1, partial(cursor.step_frames, 1)),
         (_LAST, 1, partial(cursor.go, Place(cursor.last_frame))),
     ]
-    for number, (icon, facing, action) in enumerate(buttons):
+    for number, (icon, facing, action) in enumerate(buttons if _buttons_width(area) else []):
         box = Rect(area.left + 6 + number * _BUTTON, area.top, _BUTTON, area.height)
         for shape in icon:
             points = [(box.centerx + facing * x, box.centery + y) for x, y in shape]
@@ -88,8 +92,10 @@ def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
     counter = f"frame {cursor.frame:,} / {cursor.last_frame:,}"
     if cursor.frame >= stepper.survey.recording.frames:
         counter = "after the last frame" if cursor.frame else "no present"
-    painter.text(counter, Rect(box.right, area.top, _COUNTER, area.height), align="center")
-    _timeline(painter, stepper, timeline_of(area))
+    timeline = timeline_of(area)
+    room = Rect(timeline.left - _COUNTER, area.top, _COUNTER, area.height)
+    painter.text(counter, room, align="center")
+    _timeline(painter, stepper, timeline)
 
 
 def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
@@ -104,14 +110,23 @@ def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
     painter.fill(ink.BACKGROUND, area)
     judged = frames if survey.done else len(survey.frame_ends)
     painter.fill(ink.RAISED, Rect(area.topleft, (judged * area.width // frames, area.height)))
-    for frame, _ in stepper.loaded.parts[1 : area.width // 4]:
+    for frame, _ in survey.loaded.parts[1 : area.width // 4]:
         painter.fill(ink.BACKGROUND, Rect(span(frame, 1).topleft, (1, area.height)))
     stride = max(1, 2 * frames // area.width)  # frames to a mark, so that the cost stays level
-    for findings in survey.findings.by_port.values():
+
+    def spans(items: Sequence[Any], frame_of: Callable[[Any], int]) -> Iterator[Rect]:
         at = 0
-        while at < len(findings):
-            painter.surface.fill(ink.BAD, span(findings[at].frame, 3))
-            at = bisect_left(findings, findings[at].frame + stride, at, key=_FRAME)
+        while at < len(items):
+            yield span(frame := frame_of(items[at]), 3)
+            at = bisect_left(items, frame + stride, at, key=frame_of)
+
+    for findings in survey.findings.by_port.values():
+        for mark in spans(findings, attrgetter("frame")):
+            painter.fill(ink.BAD, mark)
+    if changes := survey.changes:
+        height = area.height // 2 if survey.findings.by_port else area.height
+        for mark in (*spans(changes.frames, int), *spans(changes.stops, int)):
+            painter.fill(ink.CHANGED, Rect(mark.topleft, (mark.width, height)))
     for note in stepper.notes():
         mark = span(note.frame, 5)
         painter.fill(ink.WARNING, Rect(mark.left, area.bottom - 5, mark.width, 5))

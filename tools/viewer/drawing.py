@@ -1,6 +1,5 @@
 """Draws the whole window, and the panes in it."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -11,19 +10,18 @@ from conformance.calls import STAGE
 from joey import JL_SURFACE_WIDTH, geometry
 from tools.viewer import bars, panels
 from tools.viewer import painter as ink
+from tools.viewer.keys import HELP
 from tools.viewer.layout import HEADER, Layout
 from tools.viewer.painter import LINE, PADDING, Painter, after, before
-from tools.viewer.panes import Pane
+from tools.viewer.panes import OLD, Pane
 from tools.viewer.screen import draw_picture
 from tools.viewer.stepper import Stepper
-from tools.viewer.views import Shot, View, shoot
+from tools.viewer.views import NO_DIFFERENCE, Shot, View, shoot
 
 _MOST_ERROR_LINES = 8
 
 
-def draw(
-    painter: Painter, stepper: Stepper, layout: Layout, keys: Sequence[tuple[str, str]]
-) -> None:
+def draw(painter: Painter, stepper: Stepper, layout: Layout) -> None:
     painter.buttons.clear()
     painter.surface.fill(ink.BACKGROUND)
     panes = {name: stepper.pane(name) for name, _ in layout.pictures}
@@ -36,14 +34,18 @@ def draw(
         painter.surface.set_clip(None)
     bars.draw_views(painter, stepper, layout.top)
     bars.draw_transport(painter, stepper, layout.bottom)
-    panels.draw_calls(painter, stepper, layout.calls)
-    panels.draw_side(painter, stepper, layout.side, panes, shots)
+    if layout.calls:
+        panels.draw_calls(painter, stepper, layout.calls)
+    if layout.side:
+        panels.draw_side(painter, stepper, layout.side, panes, shots)
     if stepper.error:
-        _error(painter, stepper.error, layout)
+        heading = "The source has an error. This is its last good version; save again to reload."
+        room = Rect(20, layout.top.bottom + 34, layout.side.left - 40, 0)
+        draw_error(painter, heading, stepper.error, room)
     if stepper.message:
         _message(painter, stepper.message, layout)
     if stepper.shows_help:
-        _help(painter, keys)
+        _help(painter)
 
 
 def _header(
@@ -51,12 +53,20 @@ def _header(
 ) -> None:
     area = Rect(picture.left, picture.top - HEADER, picture.width, HEADER)
     is_chosen = pane.name == stepper.chosen
+    verdict = "agrees" if agrees else "DIFFERS"
+    if stepper.shows_baseline:
+        verdict = "unchanged" if agrees else "CHANGED"
+        if pane.name == OLD or stepper.cursor.frame >= stepper.survey.recording.frames:
+            verdict, agrees = "", True
     painter.fill((ink.SELECTED if is_chosen else ink.PANEL) if agrees else ink.ALARM, area)
     if is_chosen:
         painter.fill(ink.ACCENT, Rect(area.topleft, (3, HEADER)))
     painter.button(area, partial(stepper.choose, pane.name))
     row = area.inflate(-16, 0)
-    verdict, color = ("agrees", ink.GOOD) if agrees else ("DIFFERS", ink.TEXT)
+    color = ink.GOOD if agrees else ink.TEXT
+    if picture.width < 150:  # the name's colour is then the verdict
+        painter.text(pane.name, area.inflate(-8, 0), color)
+        return
     row = before(painter.text(verdict, row, color, "plain" if agrees else "bold", "midright"), row)
     if picture.width >= 240:
         stage_hash = None
@@ -69,9 +79,9 @@ def _header(
         row.width -= 68
     row = after(painter.text(pane.name, row, style="bold"), row)
     if stepper.lens.reference:
-        caption = "the reference"
+        caption = "the baseline" if stepper.shows_baseline else "the reference"
     if row.width > 40:
-        painter.text(caption, row, ink.FAINT if caption == "no difference" else ink.WARNING)
+        painter.text(caption, row, ink.FAINT if caption == NO_DIFFERENCE else ink.WARNING)
 
 
 def _picture(painter: Painter, stepper: Stepper, pane: Pane, shot: Shot, area: Rect) -> None:
@@ -104,21 +114,21 @@ def _picture(painter: Painter, stepper: Stepper, pane: Pane, shot: Shot, area: R
     for asked, copied in stepper.copy_rects() if stepper.shows_copies else []:
         painter.outline(ink.COPIED, placed(copied).inflate(2, 2))
         painter.outline(ink.ASKED, placed(asked))
-    if spot := stepper.pinned:
-        pixel = placed(geometry.Rect(spot.x, spot.y, spot.x + 1, spot.y + 1))
+    if stepper.pinned:
+        x, y = stepper.pinned
+        pixel = placed(geometry.Rect(x, y, x + 1, y + 1))
         painter.outline(ink.BACKGROUND, pixel.inflate(10, 10))
         painter.outline(ink.WARNING, pixel.inflate(8, 8))
 
 
-def _error(painter: Painter, error: str, layout: Layout) -> None:
-    width = layout.side.left - 40
-    lines = painter.wrap(error, width - 2 * PADDING)
+def draw_error(painter: Painter, heading: str, error: str, room: Rect) -> None:
+    """In a box as wide as the room, and as tall as it needs."""
+    lines = painter.wrap(error, room.width - 2 * PADDING)
     if len(lines) > _MOST_ERROR_LINES:
         lines = [*lines[:_MOST_ERROR_LINES], "..."]
-    area = Rect(20, layout.top.bottom + 34, width, (len(lines) + 1) * LINE + PADDING + 2)
+    area = Rect(room.topleft, (room.width, (len(lines) + 1) * LINE + PADDING + 2))
     painter.fill(ink.ALARM, area, 6)
     column = ink.Column(painter, area)
-    heading = "The source has an error. This is its last good version; save again to reload."
     painter.text(heading, column.row(), style="bold")
     for line in lines:
         painter.text(line, column.row())
@@ -131,16 +141,17 @@ def _message(painter: Painter, message: str, layout: Layout) -> None:
     painter.text(message, area.inflate(-16, 0), align="center")
 
 
-def _help(painter: Painter, keys: Sequence[tuple[str, str]]) -> None:
+def _help(painter: Painter) -> None:
     window = painter.surface.get_rect()
     painter.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
-    area = Rect(0, 0, 640, (len(keys) + 1) * LINE + 4 * PADDING)
+    area = Rect(0, 0, 640, (len(HELP) + 1) * LINE + 4 * PADDING)
     area.center = window.center
+    area.topleft = max(0, area.left), max(0, area.top)
     painter.fill(ink.PANEL, area, 8)
     column = ink.Column(painter, area.inflate(-2 * PADDING, -2 * PADDING))
     painter.text("Keys", column.row(), ink.ACCENT, "bold")
     column.y += 6
-    for key, meaning in keys:
+    for key, meaning in HELP:
         row = column.row()
         painter.text(key, row, style="bold")
         painter.text(meaning, Rect(row.left + 170, row.top, row.width - 170, LINE))

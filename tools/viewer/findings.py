@@ -1,6 +1,6 @@
 """Disagreements in time. A broken port has one for almost every call, so few are kept."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -9,7 +9,6 @@ from conformance.lockstep import Disagreement
 from conformance.mismatch import Aspect
 
 ON_A_SURFACE = (Aspect.PIXELS, Aspect.SCBS, Aspect.PALETTES)
-_INDEX = attrgetter("index")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +28,7 @@ class Findings:
 
     def __init__(self) -> None:
         self.by_port: dict[str, list[Finding]] = {}
-        self._new: list[Finding] = []
+        self.new: list[Finding] = []
         self._latest: dict[tuple[str, Aspect, int], tuple[int, str]] = {}  # its frame and detail
 
     def add(self, found: Disagreement, index: int, frame: int, spoilt_pixels: bool) -> None:
@@ -53,18 +52,10 @@ class Findings:
         about = (mismatch.aspect, surface, mismatch.detail, found.rule)
         kept.append(Finding(port, index, frame, *about, is_new))
         if is_new:
-            self._new.append(kept[-1])
+            self.new.append(kept[-1])
 
     def latest(self, port: str, index: int) -> Finding | None:
         """Up to and including this call."""
         kept = self.by_port.get(port, [])
-        count = bisect_right(kept, index, key=_INDEX)
+        count = bisect_right(kept, index, key=attrgetter("index"))
         return kept[count - 1] if count else None
-
-    def next_new(self, index: int, direction: int) -> Finding | None:
-        """The nearest one after this call, or before it."""
-        if direction > 0:
-            at = bisect_right(self._new, index, key=_INDEX)
-        else:
-            at = bisect_left(self._new, index, key=_INDEX) - 1
-        return self._new[at] if 0 <= at < len(self._new) else None

@@ -10,13 +10,13 @@ from conformance.reference.surface import Surface
 from conformance.trace.buffers import Transfer, paste_buffer
 from conformance.trace.step import Step
 from tools.viewer.panes import Absent, Page, Pane, showable, why_absent
-from tools.viewer.views import Lens, View, page_of, surface_of, swatch_at
+from tools.viewer.views import PAGE_VIEWS, Lens, View, page_of, surface_of, swatch_at
 
 Facts = dict[str, str]
 
 
 class Spot(NamedTuple):
-    port: str
+    pane: str
     x: int
     y: int
 
@@ -60,12 +60,16 @@ def what_it_wrote(step: Step, x: int, y: int) -> str:
         return ""
     if "dst" in named and "src" in named:
         return f"from {surface_name(named['src'])}"
+    if "palette" in named:
+        return f"palette {named['palette']}"
     return f"index {named['color']}" if "color" in named else ""
 
 
 def _pixel(pane: Pane, lens: Lens, x: int, y: int) -> Facts:
     value: _Value | None
-    if lens.view in (View.DISPLAY, View.HIDDEN):
+    if lens.view is View.BASELINE:
+        return _old_and_new(pane, x, y)
+    if lens.view in PAGE_VIEWS:
         page = page_of(pane, lens.view)
         wanted = _Value.of(page.frame or pane.moment.reference.presented, x, y)
         value = wanted if lens.reference else _value_on(page, pane, wanted, x, y)
@@ -78,11 +82,25 @@ def _pixel(pane: Pane, lens: Lens, x: int, y: int) -> Facts:
         if not lens.surface and shown and _Value.of(shown, x, y) == value:
             register = pane.register(pane.display, x, y)
     facts = value.facts() if value else dict.fromkeys(wanted.facts(), "?")
-    for name, right in wanted.facts().items():
-        if facts[name] != right and (value or page.frame):
-            facts[name] = f"{facts[name].split()[0]}, wanted {right.split()[0]}"
+    if value or page.frame:
+        _point_out(facts, wanted)
     address = pane.address(lens.surface, x, y)
     return facts | {"register": register or "-", f"in {surface_name(lens.surface)}": address or "-"}
+
+
+def _old_and_new(pane: Pane, x: int, y: int) -> Facts:
+    """The same in all three panes."""
+    new = pane.moment.reference.surfaces.get(STAGE) or pane.wanted(STAGE)
+    facts = _Value.of(new, x, y).facts()
+    with suppress(Absent):
+        _point_out(facts, _Value.of(pane.wanted(STAGE), x, y))
+    return facts
+
+
+def _point_out(facts: Facts, wanted: _Value) -> None:
+    for name, right in wanted.facts().items():
+        if facts[name] != right:
+            facts[name] = f"{facts[name].split()[0]}, wanted {right.split()[0]}"
 
 
 def _value_on(page: Page, pane: Pane, wanted: _Value, x: int, y: int) -> _Value | None:

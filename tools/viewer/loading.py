@@ -1,8 +1,10 @@
 """Reads a source, and reads it again in the background whenever one of its files is saved."""
 
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from threading import Event
@@ -11,7 +13,8 @@ from typing import NamedTuple
 from conformance.trace.recording import Recording
 from joey.errors import InputError
 from tools.options import SourceOptions
-from tools.sources import Program, open_sources
+from tools.sources import Program, open_sources, read_baseline
+from tools.viewer.changes import Changes
 
 _POLL_SECONDS = 0.2
 
@@ -22,10 +25,17 @@ class Loaded(NamedTuple):
     recording: Recording
     remarks: list[str]
     parts: list[tuple[int, str]]  # of a batch: each drawable's first frame, and its name
+    changes: Changes | None = None  # from the baseline, if there is one
 
 
-def load(path: Path | None, options: SourceOptions, cancel: Event | None = None) -> Loaded:
-    sources = open_sources(path, options)
+def load(
+    path: Path | None,
+    options: SourceOptions,
+    baseline: Path | None = None,
+    cancel: Event | None = None,
+) -> Loaded:
+    stored = read_baseline(baseline) if baseline else None
+    sources = open_sources(path, options, stored)
     if isinstance(sources[0], Program):
         sources[0].cancel = cancel
     recordings = [source.record() for source in sources]
@@ -37,19 +47,20 @@ def load(path: Path | None, options: SourceOptions, cancel: Event | None = None)
         remarks += [about + remark for remark in source.remarks(recording)]
     if len(recordings) > 1:
         recordings = [Recording(str(path), chain.from_iterable(recordings))]
-    return Loaded(recordings[0], remarks, parts)
+    return Loaded(recordings[0], remarks, parts, Changes(stored, recordings[0]) if stored else None)
 
 
 class Watcher:
-    def __init__(self, path: Path | None, options: SourceOptions, others: list[Path]) -> None:
+    def __init__(
+        self, path: Path | None, options: SourceOptions, baseline: Path | None = None
+    ) -> None:
         self.path = path
-        self.options = options
+        self.load = partial(load, path, options, baseline)
         self.loading: Future[Loaded] | None = None
         self._named = [
-            *filter(None, [path]),
+            *filter(None, [path, baseline]),
             *options.with_paths,
             *options.images.values(),
-            *others,
         ]
         self._stamps = self._look()
         self._is_stale = False
@@ -57,8 +68,8 @@ class Watcher:
         self._cancel = Event()
         self._worker = ThreadPoolExecutor(1)
 
-    def watch(self, files: set[str]) -> None:
-        """Also these: the modules that a program's calls or errors came from."""
+    def watch(self, files: Iterable[str | Path]) -> None:
+        """Also these: libraries, and the modules that a program's calls came from."""
         for file in set(map(Path, files)) - set(self._named):
             self._named.append(file)
             self._stamps.setdefault(file, _stamp(file))
@@ -68,7 +79,7 @@ class Watcher:
         self._cancel = Event()
         if self.loading:
             self.loading.cancel()
-        self.loading = self._worker.submit(load, self.path, self.options, self._cancel)
+        self.loading = self._worker.submit(self.load, self._cancel)
 
     def poll(self) -> Loaded | None:
         """A new reading, once there is one. Raises its error, if it has one."""
@@ -84,6 +95,9 @@ class Watcher:
         finished, self.loading = self.loading, None
         try:
             return finished.result()
+        except InputError as error:
+            self.watch(filter(None, [error.file]))  # it may be a module that has made no call
+            raise
         except OSError as error:
             raise InputError(error.strerror or str(error), error.filename) from None
 

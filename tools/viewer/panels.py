@@ -15,6 +15,7 @@ from conformance.printing import call_text
 from conformance.trace.step import Step
 from tools.terminal import counted
 from tools.viewer import painter as ink
+from tools.viewer.changes import Changes
 from tools.viewer.inspector import Spot, inspect, what_it_wrote
 from tools.viewer.painter import LINE, PADDING, Column, Painter, after, before
 from tools.viewer.panes import Pane
@@ -78,18 +79,18 @@ def draw_side(
     painter.surface.set_clip(area)
     column = Column(painter, area)
     _summary(column, stepper)
-    spot = stepper.hovered or stepper.pinned
-    if spot and spot.port in panes:
-        _pixel(column, stepper, spot, panes[spot.port], shots[spot.port])
+    spot = stepper.hovered or (stepper.pinned and Spot(stepper.chosen, *stepper.pinned))
+    if spot:
+        _pixel(column, stepper, spot, panes[spot.pane], shots[spot.pane])
     else:
         column.heading("Pixel")
         hint = column.paragraph(
             "Point at a pixel to inspect it. Click it for the calls that wrote it.", ink.FAINT
         )
         column.y = hint.top + _FACT_LINES * LINE
-    _findings(column, stepper)
+    (_change if stepper.shows_baseline else _findings)(column, stepper)
     if stepper.pinned:
-        _history(column, stepper, stepper.pinned)
+        _history(column, stepper, *stepper.pinned)
     else:
         _notes(column, stepper)
     painter.surface.set_clip(None)
@@ -115,22 +116,27 @@ def _summary(column: Column, stepper: Stepper) -> None:
             + ("" if lens.surface else ". Yellow: display"),
             View.PLANES: f"Plane {lens.plane} of {surface} (press 6 for the next)",
             View.PALETTES: f"Palettes of {surface}, and each line's SCB",
+            View.BASELINE: "The baseline's frame, and "
+            + ("the source's" if stepper.cursor.landed else "the stage so far"),
         }[lens.view],
         column.row(),
         ink.FAINT,
     )
     if stepper.is_reloading:
         status, color = "Reloading...", ink.WARNING
+    elif goal := stepper.cursor.goal:
+        way = f"{len(survey.frame_ends):,} of {min(goal.frame, stepper.cursor.last_frame):,}"
+        status, color = f"On the way: checking frame {way}", ink.WARNING
     elif survey.findings.by_port:
         status, color = f"Wrong on {', '.join(survey.findings.by_port)} (press N)", ink.BAD
     elif not survey.done:
-        status, color = (
-            f"Checking: {100 * survey.lockstep.steps_run // len(survey.recording)}%",
-            ink.FAINT,
-        )
+        share = survey.lockstep.steps_run / len(survey.recording)
+        status, color = f"Checking the ports: {int(100 * share)}%", ink.FAINT
     else:
         status, color = f"No disagreement in {counted(survey.length, 'call')}", ink.GOOD
     painter.text(status, column.row(), color)
+    if survey.changes:
+        _baseline_status(column, survey.changes)
     if stepper.shows_copies:
         row = column.row()
         row = after(painter.text("Copy-rect:", row, ink.FAINT), row)
@@ -141,9 +147,22 @@ def _summary(column: Column, stepper: Stepper) -> None:
             painter.text("none in this frame so far", row, ink.FAINT)
 
 
+def _baseline_status(column: Column, changes: Changes) -> None:
+    lines = []
+    if frames := changes.frames:
+        lines.append(f"{counted(len(frames), 'frame')} changed; first is {frames[0]:,}")
+    if changes.new_count != changes.old_count:
+        lines.append(f"{counted(changes.new_count, 'frame')}; baseline has {changes.old_count:,}")
+    if lines:
+        lines[0] += " (press N)"
+        column.paragraph("\n".join(lines), ink.CHANGED)
+    else:
+        column.paragraph("Every frame matches the baseline", ink.GOOD)
+
+
 def _pixel(column: Column, stepper: Stepper, spot: Spot, pane: Pane, shot: Shot) -> None:
     painter = column.painter
-    column.heading("Pixel", spot.port)
+    column.heading("Pixel", spot.pane)
     top = column.y
     if shot.picture is not None:
         across = 2 * _LOUPE_REACH + 1
@@ -179,9 +198,15 @@ def _findings(column: Column, stepper: Stepper) -> None:
         column.painter.text(f"Also on {', '.join(each.port for each in others)}", column.row())
 
 
-def _history(column: Column, stepper: Stepper, spot: Spot) -> None:
+def _change(column: Column, stepper: Stepper) -> None:
+    if change := stepper.change():
+        column.heading("Change", f"frame {change.frame:,}")
+        column.paragraph(change.detail, ink.CHANGED)
+
+
+def _history(column: Column, stepper: Stepper, x: int, y: int) -> None:
     painter, survey, history = column.painter, stepper.survey, stepper.history()
-    column.heading(f"{counted(len(history), 'write')} to {spot.x}, {spot.y}", "click to jump")
+    column.heading(f"{counted(len(history), 'write')} to {x}, {y}", "click to jump")
     count = max(1, column.lines_left // 2)
     latest = bisect_right(history, stepper.cursor.index, key=attrgetter("call")) - 1
     last_start = max(0, len(history) - count)
@@ -194,7 +219,7 @@ def _history(column: Column, stepper: Stepper, spot: Spot) -> None:
             painter.fill(ink.SELECTED, box.inflate(PADDING, 0), 3)
         painter.button(box, partial(stepper.show_writer, writer))
         row = Rect(box.topleft, (box.width, LINE))
-        wrote = "goes wrong" if writer.goes_wrong else what_it_wrote(step, spot.x, spot.y)
+        wrote = "goes wrong" if writer.goes_wrong else what_it_wrote(step, x, y)
         taken = painter.text(
             wrote, row, ink.BAD if writer.goes_wrong else ink.WARNING, align="midright"
         )

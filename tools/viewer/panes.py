@@ -1,10 +1,11 @@
-"""One port at one moment: the same questions, for a simulated port and for a library."""
+"""One pane at one moment: the same questions for a simulated port, a library and a baseline."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from conformance.calls import STAGE
 from conformance.reference.display import Depth, picture
@@ -14,6 +15,8 @@ from joey.geometry import WHOLE_SURFACE, Rect
 from joey.port import Picture, Port
 from tools.viewer.library_log import LibraryLog
 from tools.viewer.moment import Moment
+
+OLD, NEW, DIFFERENCE = SIDES = ("old", "new", "difference")  # the panes of the baseline view
 
 
 class Absent(Exception):
@@ -42,18 +45,33 @@ class Pane(ABC):
             raise Absent("no offscreen surface" if surfaces else "no surface after jlShutdown")
         return surfaces[number]
 
+    def wrong_on_display(self) -> NDArray[np.bool_]:
+        shown, frame, _ = self.display
+        return np.asarray(shown != (shown if frame is None else picture(frame, self.depth)))
+
+    def is_right(self) -> bool:
+        """Whether its stage and its display are as they should be."""
+        is_running = bool(self.moment.reference.surfaces)
+        if is_running and self._comparable_hash() != self.wanted(STAGE).hash():
+            return False
+        return not self.wrong_on_display().any()
+
+    def _comparable_hash(self) -> int | None:
+        """By our algorithm, which a library need not share."""
+        return self.content(STAGE).hash()
+
     @property
     @abstractmethod
     def display(self) -> Page: ...
-
-    @abstractmethod
-    def hidden(self) -> Page: ...
 
     @abstractmethod
     def content(self, number: int) -> Surface: ...
 
     @abstractmethod
     def stage_hash(self) -> int | None: ...
+
+    def hidden(self) -> Page:
+        raise Absent("it does not show its pages")
 
     def dirty(self) -> list[Rect]:
         return []
@@ -100,6 +118,9 @@ class SimulatedPane(Pane):
         machine = self.subject.machine
         return machine.jlSurfaceHash(machine.stage) if machine.running else None
 
+    def _comparable_hash(self) -> int | None:
+        return self.stage_hash()
+
     def dirty(self) -> list[Rect]:
         """At a present, the ranges that it moved."""
         return self.moment.moved.get(self.name) or self.subject.machine.dirty.rects()
@@ -129,9 +150,6 @@ class LibraryPane(Pane):
             return Page(picture(showable(self.content(STAGE)), self.depth), None)
         return Page(seen[0], self._presented if seen[1] else None, 0)
 
-    def hidden(self) -> Page:
-        raise Absent("a library does not show its pages")
-
     def content(self, number: int) -> Surface:
         self._check_alive()
         return self.log.content(self._position, number, self.wanted(number))
@@ -142,6 +160,31 @@ class LibraryPane(Pane):
     def _check_alive(self) -> None:
         if self.log.died_at is not None and self.log.died_at <= self._position:
             raise Absent(f"the library stopped at call {self.log.died_at - 1:,}")
+
+
+class BaselinePane(Pane):
+    """No port is involved: the reference's stage is judged, and the baseline's frame is right."""
+
+    depth = (8, 8, 8)
+
+    def __init__(self, moment: Moment, landed: bool, side: str, old: Surface | None) -> None:
+        super().__init__(moment, landed)
+        self.name, self._old = side, old
+
+    def wanted(self, number: int) -> Surface:
+        if not self._old:
+            raise Absent("not a frame of the baseline")
+        return self._old
+
+    @property
+    def display(self) -> Page:
+        return Page(picture(self.content(STAGE)), None)
+
+    def content(self, number: int) -> Surface:
+        return self.wanted(number) if self.name == OLD else super().wanted(number)
+
+    def stage_hash(self) -> int | None:
+        return None if self.name == DIFFERENCE else self.content(STAGE).hash()
 
 
 def open_pane(name: str, moment: Moment, landed: bool, logs: dict[str, LibraryLog]) -> Pane:

@@ -1,12 +1,14 @@
 """The stepper's state, and everything that a user can do to it."""
 
 import linecache
-from bisect import bisect_left, bisect_right
+import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from operator import attrgetter, itemgetter
 
+from conformance.baseline import Change, describe_change
 from conformance.calls import NULL, STAGE
 from conformance.notes import Note
 from conformance.targets import Target
@@ -16,15 +18,13 @@ from tools.viewer.cursor import Cursor, Place
 from tools.viewer.findings import ON_A_SURFACE, Finding
 from tools.viewer.inspector import Spot
 from tools.viewer.loading import Loaded, Watcher
-from tools.viewer.panes import Pane, SimulatedPane, open_pane
-from tools.viewer.survey import Survey
-from tools.viewer.views import Lens, View, wrong_on_display
+from tools.viewer.panes import DIFFERENCE, SIDES, BaselinePane, Pane, open_pane
+from tools.viewer.survey import Survey, nearest
+from tools.viewer.views import PAGE_VIEWS, Lens, View
 from tools.viewer.writes import Writer
 
 _SURVEY_SECONDS = 0.012  # of each turn of the event loop
 _SURVEY_SECONDS_IN_PLAY = 0.005
-_PAGE_VIEWS = (View.DISPLAY, View.HIDDEN)
-_CALL = attrgetter("call")
 
 
 class Stepper:
@@ -33,18 +33,18 @@ class Stepper:
     ) -> None:
         self.targets = targets
         self.watcher = watcher
-        self.loaded = loaded
-        self.cursor = Cursor(Survey(loaded.recording, targets), Place(0))
-        self.chosen = self.survey.names[0]
+        self.cursor = Cursor(Survey(loaded, targets), Place(0))
+        self.port = self.survey.names[0]  # the chosen one, which sets the speed of play
+        self.side = DIFFERENCE  # the chosen pane of the baseline view
         self.enlarged = False
         self.lens = Lens()
         self.shows_dirty = self.shows_copies = self.shows_help = False
         self.hovered: Spot | None = None
-        self.pinned: Spot | None = None
+        self.pinned: tuple[int, int] | None = None  # the pixel whose history is listed
         self.scroll = 0  # of the history or the notes, in entries
         self.message = ""  # until the next key or click
         self.error: str | None = None  # in the source as last saved
-        self._incoming: tuple[Loaded, Cursor] | None = None  # a reload, on its way to our place
+        self._incoming: Cursor | None = None  # a reload, on its way to our place
         self._history: tuple[object, list[Writer]] = (None, [])
         while self.cursor.goal:
             self.survey.advance(0)
@@ -53,6 +53,22 @@ class Stepper:
     @property
     def survey(self) -> Survey:
         return self.cursor.survey
+
+    @property
+    def views(self) -> list[View]:
+        return [view for view in View if self.survey.changes or view is not View.BASELINE]
+
+    @property
+    def shows_baseline(self) -> bool:
+        return self.lens.view is View.BASELINE
+
+    @property
+    def pane_names(self) -> Sequence[str]:
+        return SIDES if self.shows_baseline else self.survey.names
+
+    @property
+    def chosen(self) -> str:
+        return self.side if self.shows_baseline else self.port
 
     @property
     def is_reloading(self) -> bool:
@@ -66,20 +82,20 @@ class Stepper:
     @property
     def part_name(self) -> str:
         """The source's name; in a batch, that of the drawable on show."""
-        parts = self.loaded.parts
+        parts = self.survey.loaded.parts
         return parts[bisect_right(parts, self.cursor.frame, key=itemgetter(0)) - 1][1]
 
     def tick(self, seconds: float) -> None:
         """Let time pass: go on judging, reloading and playing."""
         self._look_for_a_save()
         if self._incoming:
-            self._bring_in(*self._incoming)
+            self._bring_in(self._incoming)
         else:
             has_time = self.cursor.goal or not self.cursor.playing
             self.survey.advance(_SURVEY_SECONDS if has_time else _SURVEY_SECONDS_IN_PLAY)
         self.cursor.arrive()
         if self.cursor.playing:
-            self.cursor.play(seconds, self.pane(self.chosen).refresh_rate)
+            self.cursor.play(seconds, self._port_pane(self.port).refresh_rate)
         lens = self.lens
         if (
             lens.view is View.OFFSCREEN
@@ -89,32 +105,40 @@ class Stepper:
 
     def close(self) -> None:
         self.survey.close()
-        if self._incoming:
-            self._incoming[1].survey.close()
+        self._drop_incoming()
         if self.watcher:
             self.watcher.close()
 
     def pane(self, name: str) -> Pane:
+        cursor, changes = self.cursor, self.survey.changes
+        if changes and self.shows_baseline:
+            return BaselinePane(cursor.moment, cursor.landed, name, changes.old(cursor.frame))
+        return self._port_pane(name)
+
+    def _port_pane(self, name: str) -> Pane:
         return open_pane(name, self.cursor.moment, self.cursor.landed, self.survey.logs)
 
     def agrees(self, pane: Pane) -> bool:
         """Whether it is right now, and has been since this frame began."""
+        if self.survey.changes and self.shows_baseline:  # only a finished frame can be judged
+            return not self.survey.changes.differs(self.cursor.frame)
         if self.survey.finding(pane.name, self.cursor.index):
             return False
         with suppress(Exception):  # a port that cannot be looked at does not agree
-            surfaces = pane.moment.reference.surfaces
-            if surfaces and isinstance(pane, SimulatedPane):  # a library's hash is its own
-                if pane.stage_hash() != surfaces[STAGE].hash():
-                    return False
-            elif surfaces and pane.content(STAGE).hash() != surfaces[STAGE].hash():
-                return False
-            return not wrong_on_display(pane).any()
+            return pane.is_right()
         return False
 
     def findings(self) -> list[Finding]:
         """Of this frame so far, the chosen port's first."""
         found = [self.survey.finding(name, self.cursor.index) for name in self.survey.names]
-        return sorted(filter(None, found), key=lambda finding: finding.port != self.chosen)
+        return sorted(filter(None, found), key=lambda finding: finding.port != self.port)
+
+    def change(self) -> Change | None:
+        """How this frame differs from the baseline's, once it is finished."""
+        cursor, changes = self.cursor, self.survey.changes
+        old = changes.old(cursor.frame) if changes and cursor.landed else None
+        new = cursor.moment.reference.presented
+        return describe_change(cursor.frame, old, new) if old else None
 
     def notes(self) -> list[Note]:
         """Until the end is known, colours that merge may still be part of a fade."""
@@ -125,7 +149,7 @@ class Stepper:
         logs = self.survey.logs.values()
         skips = [(log.subject.name, sorted(log.subject.skipped)) for log in logs]
         skipped = [f"{name} skipped {', '.join(calls)}" for name, calls in skips if calls]
-        return skipped + self.loaded.remarks
+        return skipped + self.survey.loaded.remarks
 
     def copy_rects(self) -> list[tuple[Rect, Rect]]:
         """The current call's, or if it is another call, those of the frame so far."""
@@ -137,26 +161,35 @@ class Stepper:
         """Every call that writes the pinned pixel, past and future."""
         if not self.pinned:
             return []
-        (port, x, y), surface = self.pinned, self.lens.surface
-        key = (self.pinned, surface, self.survey, self.survey.lockstep.frames, self.survey.done)
+        (x, y), survey, palette = self.pinned, self.survey, None
+        if self.shows_baseline and (stage := self.cursor.moment.reference.surfaces.get(STAGE)):
+            palette = int(stage.scbs[y])  # a pixel can change with no write to it
+        asked = (self.chosen, self.lens.surface, x, y, palette)
+        key = (asked, survey, survey.lockstep.frames, survey.done)
         if key != self._history[0]:
-            self._history = key, self.survey.writes.writers(port, surface, x, y)
+            self._history = key, survey.writes.writers(*asked)
         return self._history[1]
 
     def choose(self, name: str) -> None:
-        self.chosen = name
-        self.pinned = self.pinned and self.pinned._replace(port=name)
+        if self.shows_baseline:
+            self.side = name
+        else:
+            self.port = name
 
     def choose_next(self, direction: int) -> None:
-        names = self.survey.names
+        names = self.pane_names
         self.choose(names[(names.index(self.chosen) + direction) % len(names)])
 
     def pin(self, spot: Spot) -> None:
-        self.chosen, self.scroll = spot.port, 0
-        self.pinned = None if self.lens.view is View.PALETTES else spot
+        self.choose(spot.pane)
+        self.scroll = 0
+        self.pinned = None if self.lens.view is View.PALETTES else (spot.x, spot.y)
 
     def show(self, view: View) -> None:
         """Asked for again, a view moves on to its next surface or plane."""
+        if view not in self.views:
+            self.message = "There is no baseline: give one with --baseline TRACE"
+            return
         lens, again = self.lens, view is self.lens.view
         lens.view = view
         if view is View.OFFSCREEN:
@@ -169,7 +202,7 @@ class Stepper:
 
     def next_surface(self, direction: int) -> None:
         lens, numbers = self.lens, sorted(self.cursor.moment.reference.surfaces)
-        if lens.view in (*_PAGE_VIEWS, View.STAGE):
+        if lens.view in (*PAGE_VIEWS, View.STAGE, View.BASELINE):
             lens.view = View.OFFSCREEN
         if lens.view is View.OFFSCREEN:
             numbers = numbers[1:]
@@ -181,31 +214,36 @@ class Stepper:
     def go_to_finding(self, direction: int) -> None:
         """From a finished frame, its own disagreement comes first. The search wraps round."""
         cursor, survey = self.cursor, self.survey
-        start = cursor.index
-        if cursor.landed and direction > 0:
-            start = survey.calls_of(cursor.frame).start - 1
-        finding = survey.findings.next_new(start, direction)
-        if not finding and survey.done:
-            finding = survey.findings.next_new(-1 if direction > 0 else survey.length, direction)
-        if finding:
-            self.show_finding(finding)
+        start: float = cursor.index
+        if cursor.landed and self.shows_baseline:
+            start = survey.end_of(cursor.frame)
+        elif cursor.landed and direction > 0:
+            start = survey.end_of(cursor.frame - 1) if cursor.frame else -1
+        stop = survey.next_stop(start, direction)
+        if stop is None and (survey.done or (survey.changes and survey.changes.stops)):
+            stop = survey.next_stop(-direction * math.inf, direction)
+        if isinstance(stop, Finding):
+            self.show_finding(stop)
+        elif stop is not None:
+            self.show_change(stop)
         else:
-            self.message = "No disagreement" if survey.done else "No further disagreement so far"
+            self.message = "Nothing differs" if survey.done else "No further disagreement so far"
+
+    def show_change(self, frame: int) -> None:
+        self.show(View.BASELINE)
+        self.cursor.go(Place(frame))
 
     def show_finding(self, finding: Finding) -> None:
+        if self.shows_baseline:
+            self.show(View.DISPLAY)
         self.choose(finding.port)
         if finding.aspect in ON_A_SURFACE:
             self._look_at(finding.surface)
         self.cursor.go_to_call(finding.index)
 
     def go_to_writer(self, direction: int) -> None:
-        history, index = self.history(), self.cursor.index
-        before, after = (
-            search(history, index, key=_CALL) for search in (bisect_left, bisect_right)
-        )
-        at = after if direction > 0 else before - 1
-        if 0 <= at < len(history):
-            self.show_writer(history[at])
+        if writer := nearest(self.history(), self.cursor.index, direction, attrgetter("call")):
+            self.show_writer(writer)
         else:
             self.message = "No more writes that way" if self.pinned else "Click a pixel first"
 
@@ -217,7 +255,7 @@ class Stepper:
     def _look_at(self, surface: int) -> None:
         """A call's effect is on a surface long before it is on the display."""
         self.lens.surface = surface
-        if self.lens.view in (*_PAGE_VIEWS, View.STAGE, View.OFFSCREEN):
+        if self.lens.view in (*PAGE_VIEWS, View.STAGE, View.OFFSCREEN):
             self.lens.view = View.OFFSCREEN if surface else View.STAGE
 
     def _look_for_a_save(self) -> None:
@@ -228,28 +266,29 @@ class Stepper:
             loaded = self.watcher.poll()
         except InputError as error:
             self.error, self.message = str(error), ""
-            self.watcher.watch({error.file} if error.file else set())
+            self._drop_incoming()  # an older save, whose arrival would take the error away
             return
         if loaded:
-            if self._incoming:
-                self._incoming[1].survey.close()
-            self._incoming = (
-                loaded,
-                Cursor(Survey(loaded.recording, self.targets), self.cursor.place),
-            )
+            self._drop_incoming()
+            self._incoming = Cursor(Survey(loaded, self.targets), self.cursor.place)
 
-    def _bring_in(self, loaded: Loaded, cursor: Cursor) -> None:
+    def _drop_incoming(self) -> None:
+        if self._incoming:
+            self._incoming.survey.close()
+        self._incoming = None
+
+    def _bring_in(self, cursor: Cursor) -> None:
         """The old reading stays on show until the new one has reached the same place."""
         try:
             cursor.survey.advance(_SURVEY_SECONDS)
         except InputError as error:  # a library that was rebuilt, and no longer loads
-            cursor.survey.close()
-            self.error, self._incoming = str(error), None
+            self._drop_incoming()
+            self.error = str(error)
             return
         cursor.go(self.cursor.place)
         if not cursor.goal:
             self.survey.close()
             linecache.clearcache()
             cursor.playing = self.cursor.playing
-            self.loaded, self.cursor, self._incoming = loaded, cursor, None
+            self.cursor, self._incoming = cursor, None
             self.error, self.message = None, "Reloaded"

@@ -1,10 +1,11 @@
 """Judges a recording once, a little at a time, and keeps what stepping needs."""
 
 import time
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import islice
+from typing import TypeVar
 
 from conformance.calls import PRESENT, WAIT
 from conformance.library.subject import LibrarySubject
@@ -15,6 +16,7 @@ from conformance.trace.recording import Recording
 from conformance.trace.step import Step
 from tools.viewer.findings import Finding, Findings
 from tools.viewer.library_log import LibraryLog
+from tools.viewer.loading import Loaded
 from tools.viewer.moment import Moment
 from tools.viewer.spool import Spool
 from tools.viewer.writes import Writes
@@ -25,9 +27,14 @@ CHECKPOINT_CALLS = 1000
 _PAGE_STEPS = 32  # a recording is read in batches, so one step costs as much as these
 
 
+Item = TypeVar("Item")
+
+
 class Survey:
-    def __init__(self, recording: Recording, targets: Sequence[Target]) -> None:
-        self.recording = recording
+    def __init__(self, loaded: Loaded, targets: Sequence[Target]) -> None:
+        self.loaded = loaded
+        self.recording = recording = loaded.recording
+        self.changes = loaded.changes
         self.length = len(recording) - recording.cut_off  # that mark is no call
         self.done = False
         self.frame_ends: list[int] = []  # the position after each present
@@ -84,15 +91,33 @@ class Survey:
         latest = self.findings.latest(port, index)
         return latest if latest and latest.frame == self.frame_of(index) else None
 
+    def end_of(self, frame: int) -> float:
+        """On the scale of calls: after the frame's present, and before whatever follows."""
+        unreached = max(0, frame - len(self.frame_ends))  # these keep their order, past the end
+        return self.calls_of(frame - unreached).stop - 0.5 + unreached
+
+    def next_stop(self, start: float, direction: int) -> Finding | int | None:
+        """The nearest new finding, or frame to see beside the baseline's, after or before."""
+        frames = self.changes.stops if self.changes else []
+        stops = [
+            nearest(self.findings.new, start, direction, self._time_of),
+            nearest(frames, start, direction, self._time_of),
+        ]
+        found = (stop for stop in stops if stop is not None)
+        return min(found, key=lambda stop: direction * self._time_of(stop), default=None)
+
+    def _time_of(self, stop: Finding | int) -> float:
+        return stop.index if isinstance(stop, Finding) else self.end_of(stop)
+
     def moment_at(self, position: int, reusable: Moment | None) -> Moment:
         """Go on from `reusable` if it is on the way, and otherwise from a checkpoint."""
-        nearest = bisect_right(self._checkpoint_positions, position) - 1
+        latest = bisect_right(self._checkpoint_positions, position) - 1
         # Looking one checkpoint further back spares playback from loading each that it meets.
-        earliest = self._checkpoint_positions[max(0, nearest - 1)]
+        earliest = self._checkpoint_positions[max(0, latest - 1)]
         if reusable and earliest <= reusable.position <= position:
             moment = reusable
         else:
-            moment = self._checkpoints.get(nearest)
+            moment = self._checkpoints.get(latest)
         for index in range(moment.position, position):
             moment.play(self.step(index))
         return moment
@@ -135,6 +160,17 @@ class Survey:
     def _checkpoint(self) -> None:
         self._checkpoints.put(self._moment)
         self._checkpoint_positions.append(self._moment.position)
+
+
+def nearest(
+    items: Sequence[Item], start: float, direction: int, time_of: Callable[[Item], float]
+) -> Item | None:
+    """Of items in order of time, the first after `start`, or the last before it."""
+    if direction > 0:
+        at = bisect_right(items, start, key=time_of)
+    else:
+        at = bisect_left(items, start, key=time_of) - 1
+    return items[at] if 0 <= at < len(items) else None
 
 
 def _read_page(recording: Recording, page: int) -> list[Step]:

@@ -6,18 +6,18 @@ from enum import StrEnum
 from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 
 from conformance.calls import STAGE
 from conformance.reference.display import Depth, color_table, picture
 from conformance.reference.surface import HEIGHT, WIDTH, Surface
 from joey.geometry import Rect
 from joey.port import Picture
+from tools.exports.comparison import difference, pixel
 from tools.terminal import counted
-from tools.viewer.panes import Absent, Page, Pane, showable, why_absent
+from tools.viewer.panes import DIFFERENCE, Absent, Page, Pane, showable, why_absent
 from tools.viewer.writes import bounds_of
 
-Mask = NDArray[np.bool_]
+NO_DIFFERENCE = "no difference"
 
 
 class View(StrEnum):
@@ -28,6 +28,10 @@ class View(StrEnum):
     DIFFERENCE = "Difference"
     PLANES = "Bitplanes"
     PALETTES = "Palettes"
+    BASELINE = "Baseline"
+
+
+PAGE_VIEWS = (View.DISPLAY, View.HIDDEN)
 
 
 @dataclass
@@ -49,13 +53,7 @@ class Shot:
     absence: str = ""  # why there is no picture
 
 
-def _pixel(red: int, green: int, blue: int) -> np.uint32:
-    pixel: np.uint32 = np.array([red, green, blue, 0], np.uint8).view(np.uint32)[0]
-    return pixel
-
-
-WRONG, WRONG_ON_DISPLAY = _pixel(255, 0, 255), _pixel(255, 224, 0)
-_WHITE, _PAPER = _pixel(255, 255, 255), _pixel(38, 41, 50)
+_WRONG_ON_DISPLAY, _WHITE, _PAPER = pixel(255, 224, 0), pixel(255, 255, 255), pixel(38, 41, 50)
 
 # The palette view: 16 rows of swatches, and to their right the 16 colours of every line.
 _SWATCHES, _SWATCH_WIDTH, _SWATCH_HEIGHT = Rect(22, 4, 182, 196), 10, 12
@@ -65,9 +63,9 @@ _LABEL_HEIGHT = 9
 
 def shoot(pane: Pane, lens: Lens) -> Shot:
     try:
-        if lens.view in (View.DISPLAY, View.HIDDEN):
+        if lens.view in PAGE_VIEWS:
             return _page_shot(pane, page_of(pane, lens.view), lens.reference)
-        if lens.view is View.DIFFERENCE:
+        if lens.view is View.DIFFERENCE or (lens.view, pane.name) == (View.BASELINE, DIFFERENCE):
             return _difference(pane, lens.surface)
         surface = surface_of(pane, lens)
     except Exception as error:
@@ -85,16 +83,6 @@ def page_of(pane: Pane, view: View) -> Page:
 
 def surface_of(pane: Pane, lens: Lens) -> Surface:
     return pane.wanted(lens.surface) if lens.reference else showable(pane.content(lens.surface))
-
-
-def marked(background: Picture, wrong: Mask) -> Picture:
-    """The wrong pixels, lit on a dim copy of the picture."""
-    return np.where(wrong, WRONG, background >> 2 & 0x3F3F3F3F)
-
-
-def wrong_on_display(pane: Pane) -> Mask:
-    shown, frame, _ = pane.display
-    return np.asarray(shown != (shown if frame is None else picture(frame, pane.depth)))
 
 
 def swatch_at(surface: Surface, x: int, y: int) -> tuple[int, int, int | None] | None:
@@ -118,15 +106,17 @@ def _page_shot(pane: Pane, page: Page, reference: bool) -> Shot:
 def _difference(pane: Pane, number: int) -> Shot:
     wanted, got = pane.wanted(number), showable(pane.content(number))
     wrong = (wanted.pixels != got.pixels) | (wanted.words() != got.words())
-    image = marked(picture(wanted, pane.depth), wrong)
+    image = difference(picture(wanted, pane.depth), wrong)
     counts = [counted(count, "pixel")] if (count := int(wrong.sum())) else []
     if number == STAGE:
         with suppress(Absent):
-            only_shown = wrong_on_display(pane) & ~wrong
-            image[only_shown], wrong = WRONG_ON_DISPLAY, wrong | only_shown
+            only_shown = pane.wrong_on_display() & ~wrong
+            image[only_shown], wrong = _WRONG_ON_DISPLAY, wrong | only_shown
             if count := int(only_shown.sum()):
                 counts.append(f"{count:,} on display")
-    return Shot(image, ", ".join(counts) or "no difference", wrong=bounds_of(wrong))
+    if not counts and wanted.hash() != got.hash():
+        counts = ["only in SCBs or palettes"]
+    return Shot(image, ", ".join(counts) or NO_DIFFERENCE, wrong=bounds_of(wrong))
 
 
 def _palettes(surface: Surface, depth: Depth) -> Shot:

@@ -11,16 +11,19 @@ import pygame
 
 from conformance.targets import LibraryTarget, Target
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
+from joey.errors import InputError
 from joey.files import whole_file
 from tools.options import SourceOptions
+from tools.terminal import complain
 from tools.viewer import keys
 from tools.viewer.bars import frame_at, timeline_of
 from tools.viewer.cursor import Place
-from tools.viewer.drawing import draw
+from tools.viewer.drawing import draw, draw_error
 from tools.viewer.inspector import Spot
 from tools.viewer.layout import Layout, arrange
-from tools.viewer.loading import Watcher, load
-from tools.viewer.painter import Painter
+from tools.viewer.loading import Loaded, Watcher
+from tools.viewer.painter import BACKGROUND, Painter
+from tools.viewer.panes import DIFFERENCE, NEW, OLD
 from tools.viewer.screen import draw_picture, open_window, video
 from tools.viewer.stepper import Stepper
 from tools.viewer.views import shoot
@@ -34,14 +37,49 @@ _DOUBLE_CLICK_SECONDS = 0.35
 _arranged = lru_cache(maxsize=1)(arrange)
 
 
-def show(path: Path | None, options: SourceOptions, targets: Sequence[Target]) -> None:
-    libraries = [target.library.path for target in targets if isinstance(target, LibraryTarget)]
-    with video(), closing(Watcher(path, options, libraries)) as watcher:
-        loaded = load(path, options)
+def show(
+    path: Path | None,
+    options: SourceOptions,
+    targets: Sequence[Target],
+    baseline: Path | None = None,
+) -> None:
+    title = f"{path or 'demo'} - joey view"
+    with video(), closing(Watcher(path, options, baseline)) as watcher:
+        watcher.watch(each.library.path for each in targets if isinstance(each, LibraryTarget))
+        try:
+            loaded = watcher.load()
+        except InputError as error:
+            if error.line is None:  # the command is at fault, so no save would mend it
+                raise
+            complain(f"{error}\nthe window waits for a save that mends this")
+            loaded = _wait_for_mending(Painter(open_window(title, *SIZES)), watcher, error)
         with closing(Stepper(loaded, targets, watcher)) as stepper:
-            window = Window(stepper, open_window(f"{loaded.recording.name} - joey view", *SIZES))
+            window = Window(stepper, pygame.display.get_surface() or open_window(title, *SIZES))
             while window.is_open:
                 window.turn()
+
+
+def _wait_for_mending(painter: Painter, watcher: Watcher, error: InputError) -> Loaded:
+    """Show the error until the source can be read. If the window closes first, raise it."""
+    watcher.watch(filter(None, [error.file]))
+    while True:
+        painter.surface = pygame.display.get_surface() or painter.surface
+        painter.surface.fill(BACKGROUND)
+        heading = "The source has an error. Save it or press F5 to reload; Q quits."
+        room = painter.surface.get_rect().inflate(-40, -40)
+        draw_error(painter, "Reloading..." if watcher.loading else heading, str(error), room)
+        pygame.display.flip()
+        for event in [pygame.event.wait(_IDLE_MS), *pygame.event.get()]:
+            key = event.key if event.type == pygame.KEYDOWN else None
+            if event.type == pygame.QUIT or key == pygame.K_q:
+                raise error
+            if key == pygame.K_F5:
+                watcher.reload()
+        try:
+            if loaded := watcher.poll():
+                return loaded
+        except InputError as newer:
+            error = newer
 
 
 class Window:
@@ -59,9 +97,12 @@ class Window:
 
     @property
     def layout(self) -> Layout:
-        stepper = self.stepper
-        names = tuple(stepper.survey.names)
-        return _arranged(self.painter.surface.size, names, stepper.chosen, stepper.enlarged)
+        stepper, size = self.stepper, self.painter.surface.size
+        if stepper.enlarged:
+            return _arranged(size, (), stepper.chosen)
+        if stepper.shows_baseline:
+            return _arranged(size, (OLD, NEW), DIFFERENCE)
+        return _arranged(size, tuple(stepper.pane_names), stepper.chosen)
 
     def turn(self) -> None:
         """Take the events, let time pass, and draw if anything has changed."""
@@ -81,7 +122,7 @@ class Window:
 
     def draw(self) -> None:
         self.stepper.hovered = self._spot_at(self._mouse)
-        draw(self.painter, self.stepper, self.layout, keys.HELP)
+        draw(self.painter, self.stepper, self.layout)
         pygame.display.flip()
         self._drawn, self._last_draw = self._outlook(), time.perf_counter()
 

@@ -1,6 +1,7 @@
 """Which calls wrote where: the pixel history, and the copy-rect overlay."""
 
 from array import array
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,19 @@ from conformance.lockstep import Disagreement
 from conformance.mismatch import Aspect
 from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
+from joey import JL_SURFACE_WIDTH
 from joey.geometry import WHOLE_SURFACE, Rect, clip, widen
 from tools.viewer.spool import Spool
 
-_COLUMNS = 7  # call, surface, is a copy-rect, and the four edges that it asked for
+_COLUMNS = 7  # call, surface, kind, and the four edges that it asked for
+
+
+class _Kind(IntEnum):
+    """From 0 to 15, a row's kind is the palette that it sets."""
+
+    EXACT = -1
+    WIDENED = -2
+    SCBS = -3
 
 
 class Writer(NamedTuple):
@@ -33,7 +43,13 @@ class Writes:
         """`replaced` tells a create or load that succeeded from one that failed."""
         if rect := _asked_for(step, replaced):
             surface = STAGE if step.call == "jlInit" else step.args[0]
-            self._table.extend((index, surface, step.call == COPY_RECT, *rect))
+            kind = _Kind.WIDENED if step.call == COPY_RECT else _Kind.EXACT
+            self._table.extend((index, surface, kind, *rect))
+        elif step.call in ("jlScbSet", "jlScbSetRange"):
+            surface, first, last = step.args[0], step.args[1], step.args[-2]
+            self._table.extend((index, surface, _Kind.SCBS, 0, first, JL_SURFACE_WIDTH, last + 1))
+        elif step.call == "jlPaletteSet":
+            self._table.extend((index, *step.args[:2], *WHOLE_SURFACE))
         disagreed, named = {each.port for each in found}, step.surfaces()
         for port, surface in list(self._wrong):
             if step.call == "jlInit" or (surface in named and port not in disagreed):
@@ -51,14 +67,17 @@ class Writes:
             self._faults.setdefault(key, []).append((index, bounds, mask))
         return bounds is not None
 
-    def writers(self, port: str, surface: int, x: int, y: int) -> list[Writer]:
-        """In order of time."""
-        calls, surfaces, widened, left, top, right, bottom = self._rows().T
+    def writers(self, port: str, surface: int, x: int, y: int, palette: int | None) -> list[Writer]:
+        """In order of time. Given its palette, also the calls that set that or the pixel's SCB."""
+        calls, surfaces, kinds, left, top, right, bottom = self._rows().T
+        widened = kinds == _Kind.WIDENED
         left, right = (
             np.where(widened, left & ~15, left),
             np.where(widened, right + 15 & ~15, right),
         )
         hit = (surfaces == surface) & (left <= x) & (x < right) & (top <= y) & (y < bottom)
+        coloring = [] if palette is None else [_Kind.SCBS, palette]
+        hit &= np.isin(kinds, [_Kind.EXACT, _Kind.WIDENED, *coloring])
         faults = {
             index
             for index, bounds, mask in self._faults.get((port, surface), [])
@@ -72,7 +91,8 @@ class Writes:
         """What each of these calls asked for, once clipped, and what it copied."""
         rows = self._rows()
         rows = rows[slice(*np.searchsorted(rows[:, 0], (calls.start, calls.stop)))]
-        asked = map(Rect._make, rows[(rows[:, 1] == surface) & (rows[:, 2] == 1), 3:].tolist())
+        rows = rows[(rows[:, 1] == surface) & (rows[:, 2] == _Kind.WIDENED)]
+        asked = map(Rect._make, rows[:, 3:].tolist())
         return [(rect, widen(rect)) for rect in asked]
 
     def _rows(self) -> NDArray[np.intc]:

@@ -1,0 +1,34 @@
+"""Where a source's frames differ from its baseline's."""
+
+from bisect import bisect_left
+
+from conformance.baseline import Baseline, frames_of
+from conformance.reference.surface import Surface
+from conformance.trace.recording import Recording
+from tools.viewer.spool import Spool
+
+
+class Changes:
+    """No port is needed for this, so it is known long before the survey is done."""
+
+    def __init__(self, stored: Recording, recording: Recording) -> None:
+        self.old_count, self.new_count = stored.frames, recording.frames
+        self._old_frames = Spool()
+        baseline = Baseline(stored, stored.name)
+        for new in frames_of(recording):
+            if old := baseline.compare(new):
+                self._old_frames.put(old)
+        self.frames = [*baseline.changed_frames, *range(self.old_count, self.new_count)]
+        # The first of each run of changed frames, and where one side ends before the other.
+        stops = {frame for frame in self.frames if not self.differs(frame - 1)}
+        if self.old_count != self.new_count:
+            stops.add(min(self.old_count, max(0, self.new_count - 1)))
+        self.stops = sorted(stops)
+
+    def differs(self, frame: int) -> bool:
+        at = bisect_left(self.frames, frame)
+        return frame in self.frames[at : at + 1]
+
+    def old(self, frame: int) -> Surface | None:
+        in_both = frame < min(self.old_count, self.new_count)
+        return self._old_frames.get(frame) if in_both else None
