@@ -1,9 +1,10 @@
 """Choose one of several named things, as `--only NAME` does."""
 
-import difflib
 from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeVar
 
+from adl.quoting import printable, quote
+from adl.suggestions import did_you_mean
 from joey.errors import InputError
 
 MAX_NAMES_LISTED = 200  # a generated library can hold many thousands
@@ -28,15 +29,16 @@ def pick(
     if only is None:
         if len(choices) == 1:
             return choices[0]
-        raise InputError(f"there are {len(choices)} {what}s{_menu(names, how)}")
+        raise InputError(f"there are {len(choices)} {what}s; {_menu(names, how)}")
     matches = _matching(choices, only)
     if len(matches) == 1:
         return matches[0]
     if matches:
         fitting = [match.name for match in matches]
-        raise InputError(f"{only!r} fits {len(matches)} {what}s{_menu(fitting, how)}")
-    suggestion = _suggestion(only, names)
-    raise InputError(f"no {what} is called {only!r}{suggestion}{_menu(names, how)}")
+        raise InputError(f"{quote(only)} fits {len(matches)} {what}s; {_menu(fitting, how)}")
+    hint = did_you_mean(only, names)
+    lead = f"{hint} If not," if hint else ";"
+    raise InputError(f"no {what} is called {quote(only)}{lead} {_menu(names, how)}")
 
 
 def _matching(candidates: Sequence[Candidate], only: str) -> list[Candidate]:
@@ -48,16 +50,8 @@ def _matching(candidates: Sequence[Candidate], only: str) -> list[Candidate]:
     )
 
 
-def _suggestion(only: str, names: Sequence[str]) -> str:
-    part_count = only.count(".") + 1
-    by_ending = {".".join(name.split(".")[-part_count:]).casefold(): name for name in names}
-    close = difflib.get_close_matches(only.casefold(), by_ending, n=1)
-    return f" (did you mean {by_ending[close[0]]!r}?)" if close else ""
-
-
 def _menu(names: Sequence[str], how: str) -> str:
-    # A name comes from a file, so it must not carry control codes to the terminal.
-    lines = [name if name.isprintable() else repr(name) for name in names[:MAX_NAMES_LISTED]]
+    lines = [printable(name) for name in names[:MAX_NAMES_LISTED]]
     if len(names) > len(lines):
         lines.append(f"and {len(names) - len(lines)} more")
-    return f"; pick one with {how}:" + "".join(f"\n  {line}" for line in lines)
+    return f"pick one with {how}:" + "".join(f"\n  {line}" for line in lines)

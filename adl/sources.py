@@ -7,6 +7,7 @@ from pathlib import Path
 
 from adl.drawable import Drawable
 from adl.naming import pick
+from adl.quoting import quote
 from joey.errors import InputError
 
 
@@ -64,17 +65,21 @@ def _adl_drawables(path: Path, options: Options) -> list[Drawable]:
     if options.only is not None:
         for definition in definitions:
             if definition.name == options.only and definition not in visuals:
-                cause = f"{options.only!r} is a {definition.type_name}, which cannot be drawn"
+                cause = f"{quote(options.only)} is a {definition.type_name}, which cannot be drawn"
                 raise InputError(cause, path)
         visuals = [pick(visuals, options.only, "drawable")]
     # A child that `only` names is alone in `visuals`, and so counts as a root.
     roots = {root.name: root for root in widgets.drawables(visuals)}
+    # A panel gives its background a shape. One that has none of its own is seen only there.
+    panels = (visual for visual in visuals if isinstance(visual, language.StackPanel))
+    backgrounds = {panel.background_model.target for panel in panels if panel.background_model}
     drawables: list[Drawable] = []
     for visual in visuals:
         if isinstance(visual, language.PixelBuffer):
             drawables.append(PixelBufferDrawable(visual))
         elif isinstance(visual, language.Model):
-            drawables.append(models.drawable(visual, options.frames))
+            if not (visual in backgrounds and models.is_blank(visual)):
+                drawables.append(models.drawable(visual, options.frames))
         elif visual.name in roots:
             drawables.append(roots[visual.name])
     return drawables

@@ -1,7 +1,7 @@
 """The data definition language that assets are written in: text to a located tree, and back."""
 
 from adl.ddl.parser import parse
-from adl.ddl.printer import quote, unparse
+from adl.ddl.printer import unparse
 from adl.ddl.source import Place, Source
 from adl.ddl.tree import Boolean, Entry, List, Map, Node, Number, NumberRun, String, Void
 
@@ -18,6 +18,5 @@ __all__ = [
     "String",
     "Void",
     "parse",
-    "quote",
     "unparse",
 ]

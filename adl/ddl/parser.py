@@ -1,7 +1,10 @@
 """Text to tree."""
 
 import re
+import sys
+from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
@@ -15,15 +18,16 @@ from adl.limits import MAX_NESTING
 MAX_NUMBER_LENGTH = 400  # characters; the largest Real64 has 309 digits
 
 # A number never gives characters back, so `1e` is refused instead of being read as `1` and `e`.
-# In a list, RUN takes numbers by the thousand: a token for each would make big meshes slow.
+# Tokens are what parsing costs. So NUMBERS takes a list's numbers by the thousand, and ENTRIES a
+# map's entries until one holds a comment, a list, a map, a long number or a fault.
 _GRAMMAR = r"""
     ?start: value
-    ?value: other | NUMBER -> number
-    ?item: other | RUN -> run
-    ?other: map | list | STRING -> string | KEYWORD -> keyword
+    ?value: other | NUMBER -> literal
+    ?item: other | NUMBERS -> numbers
+    ?other: map | list | (STRING | KEYWORD) -> literal
     list: OPEN_LIST (item (_COMMA item)* _COMMA?)? _CLOSE_LIST
-    map: OPEN_MAP (entry (_COMMA entry)* _COMMA?)? _CLOSE_MAP
-    entry: NAME _COLON value
+    map: OPEN_MAP (entries (_COMMA entries)* _COMMA?)? _CLOSE_MAP
+    entries: NAME _COLON value -> entry | ENTRIES
 
     OPEN_LIST: "["
     _CLOSE_LIST: "]"
@@ -34,14 +38,19 @@ _GRAMMAR = r"""
     KEYWORD: /(?:true|false|void)(?![A-Za-z0-9_])/
     NAME: /(?!(?:true|false|void)(?![A-Za-z0-9_]))[A-Za-z_][A-Za-z0-9_]*/
     NUMBER: /[+-]?(?:[0-9]++(?:\.[0-9]*+|(?!\.))|\.[0-9]++)(?:[eE][+-]?[0-9]++|(?![eE]))/
-    RUN: NUMBER (/[ \t\r\n]*+,[ \t\r\n]*+/ NUMBER) ~ 0..4095
     STRING: /"[^"\\\x00-\x1f]*+(?:\\[^\x00-\x1f][^"\\\x00-\x1f]*+)*"/
+
+    BLANKS: /[ \t\r\n]*+/
+    NUMBERS: NUMBER (BLANKS "," BLANKS NUMBER) ~ 0..4095
+    ENTRY: NAME BLANKS ":" BLANKS (STRING | KEYWORD | /(?![-+.0-9eE]{40})/ NUMBER)
+    ENTRIES.2: ENTRY (BLANKS "," BLANKS ENTRY) ~ 0..63
 
     %ignore /[ \t\r\n]+/
     %ignore /\/\/[^\r\n]*/
     %ignore /\/\*[\s\S]*?\*\//
 """
 _NESTING = {"OPEN_LIST": 1, "OPEN_MAP": 1, "_CLOSE_LIST": -1, "_CLOSE_MAP": -1}
+_ENTRY = re.compile(r'(\w+)\s*:\s*("(?:[^"\\]++|\\.)*+"|[^,\s]+)')  # takes ENTRIES apart
 _LONG_NUMBER = re.compile(rf"(?<![^,\s])[^,\s]{{{MAX_NUMBER_LENGTH + 1}}}")
 _STRING_START = re.compile(r'"(?:[^"\\\x00-\x1f]+|\\[^\x00-\x1f]?)*')
 _EXPECTED = {
@@ -67,28 +76,38 @@ _HINTS = {
 class _Builder(Transformer[Token, Node]):
     """Makes each node as the parser completes it. `parse` has put a token's place in its value."""
 
-    def number(self, children: list[Token]) -> Number:
-        return Number(str(children[0]), place=children[0].value)
+    def literal(self, children: list[Token]) -> Node:
+        return _literal(str(children[0]), children[0].value)
 
-    def run(self, children: list[Token]) -> NumberRun:
+    def numbers(self, children: list[Token]) -> NumberRun:
         return NumberRun(str(children[0]), place=children[0].value)
 
-    def string(self, children: list[Token]) -> String:
-        token = children[0]
-        return String(unescape(token, token.value), place=token.value)
+    def entry(self, children: list[Any]) -> list[Entry]:
+        return [Entry(str(children[0]), children[1], place=children[0].value)]
 
-    def keyword(self, children: list[Token]) -> Node:
-        word, place = str(children[0]), children[0].value
-        return Void(place=place) if word == "void" else Boolean(word == "true", place=place)
-
-    def entry(self, children: list[Any]) -> Entry:
-        return Entry(str(children[0]), children[1], place=children[0].value)
+    def entries(self, children: list[Token]) -> list[Entry]:
+        return [*_entries(children[0], children[0].value)]
 
     def map(self, children: list[Any]) -> Map:
-        return Map(tuple(children[1:]), place=children[0].value)
+        return Map(tuple(chain.from_iterable(children[1:])), place=children[0].value)
 
     def list(self, children: list[Any]) -> List:
         return List(tuple(children[1:]), place=children[0].value)
+
+
+def _entries(text: str, place: Place) -> Iterator[Entry]:
+    source, start = place
+    for entry in _ENTRY.finditer(source.text, start, start + len(text)):
+        value = _literal(entry[2], Place(source, entry.start(2)))
+        yield Entry(sys.intern(entry[1]), value, place=Place(source, entry.start()))
+
+
+def _literal(text: str, place: Place) -> Node:
+    if text[0] == '"':
+        return String(unescape(text, place), place=place)
+    if text.isalpha():
+        return Void(place=place) if text == "void" else Boolean(text == "true", place=place)
+    return Number(text, place=place)
 
 
 @cache
@@ -111,7 +130,7 @@ def parse(text: str, file: str | None = None) -> Node:
                     raise LimitError(f"nested deeper than the limit of {MAX_NESTING}", place)
             elif step < 0:
                 del opened[-1:]
-            elif len(token) > MAX_NUMBER_LENGTH and token.type in ("NUMBER", "RUN"):
+            elif len(token) > MAX_NUMBER_LENGTH and token.type in ("NUMBER", "NUMBERS"):
                 _refuse_long_numbers(token, place)
         root: Node = parser.feed_eof()
     except UnexpectedCharacters as error:
@@ -158,7 +177,9 @@ def _unexpected(token: Token, accepted: set[str]) -> str:
     wanted = [words for terminal, words in _EXPECTED.items() if terminal in accepted]
     if not wanted:
         return "text after the end of the document; put several definitions in a list, [ ... ]"
-    kinds = {"STRING": "a string", "NUMBER": "a number", "RUN": "a number"}
+    if token.type == "ENTRIES":
+        token = Token("NAME", token.partition(":")[0].rstrip())
+    kinds = {"STRING": "a string", "NUMBER": "a number", "NUMBERS": "a number"}
     found = kinds.get(token.type, f"'{token[:40]}'")
     hint = ""
     if token.type == "STRING" and "NAME" in accepted:

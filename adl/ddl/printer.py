@@ -1,15 +1,7 @@
 """A tree as text, which parses to the same tree."""
 
-from adl.ddl.source import printable
-from adl.ddl.strings import ESCAPES
 from adl.ddl.tree import Boolean, List, Map, Node, Number, String
-
-_ESCAPED = str.maketrans({character: f"\\{letter}" for letter, character in ESCAPES.items()})
-
-
-def quote(text: str) -> str:
-    """A string literal, which is also safe to show on a terminal."""
-    return f'"{printable(text.translate(_ESCAPED))}"'
+from adl.quoting import quote
 
 
 def unparse(node: Node, margin: str = "") -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from adl.quoting import printable
+
 EXCERPT_REACH = 100  # characters shown on each side of a place; a mesh may be one huge line
 
 
@@ -45,10 +47,3 @@ class Place(NamedTuple):
             after = after[:EXCERPT_REACH] + "..."
         before, after = (printable(part.replace("\t", " ")) for part in (before, after))
         return f"{before}{after}\n{' ' * len(before)}^"
-
-
-def printable(text: str) -> str:
-    """Spell out what a terminal would obey or hide."""
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else f"\\u{{{ord(each):X}}}" for each in text)

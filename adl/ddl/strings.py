@@ -4,13 +4,15 @@ import re
 
 from adl.ddl.errors import LexicalError
 from adl.ddl.source import Place
+from adl.quoting import ESCAPES
 
-ESCAPES = dict(zip('"\\bfnrtv0', '"\\\b\f\n\r\t\v\0', strict=True))
 _ESCAPE = re.compile(r"\\(?:u\{([0-9A-Fa-f]{1,6})\}|(.))")
 
 
 def unescape(literal: str, place: Place) -> str:
     """The text between the quotes of `literal`, which starts at `place`."""
+    if "\\" not in literal:
+        return literal[1:-1]
 
     def character(escape: re.Match[str]) -> str:
         digits, letter = escape.groups()

@@ -44,6 +44,7 @@ class Void(Node):
 class NumberRun(Located):
     """Neighbouring numbers of a list with their commas. A mesh has too many for a node each."""
 
+    kind = Number.kind
     text: str
 
     def __iter__(self) -> Iterator[Number]:
@@ -89,6 +90,10 @@ class Map(Node):
         """The entry's text, if it is there and is a string."""
         value = self.get(key)
         return value.value if isinstance(value, String) else None
+
+    def place_of(self, key: str) -> Place | None:
+        """Where the entry's value stands or, if it is missing, the map."""
+        return (self.get(key) or self).place
 
     def replacing(self, values: dict[str, Node]) -> "Map":
         entries = (

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from adl import ddl
-from adl.ddl import quote
 from adl.ddl.errors import LimitError
 from adl.language import graphs
 from adl.language.definition import Definition, already_defined
 from adl.language.errors import ErrorLog, SemanticalError
-from adl.language.suggestions import Suggester
+from adl.language.schema import maps_in
+from adl.quoting import quote
+from adl.suggestions import Suggester
 
 MAX_GENERATED = 500_000  # entries and list items: instances multiply a template's size
 
@@ -58,9 +59,8 @@ class Batch:
 
     def add(self, documents: Iterable[ddl.Node], layer: int = 0) -> None:
         for document in documents:
-            for node in document if isinstance(document, ddl.List) else [document]:
-                if not self._attempt(self._add, node, layer) and not isinstance(node, ddl.Map):
-                    break  # a list of something else: once is enough to say so
+            for node in maps_in(document, "a definition is a map", self.log):
+                self._attempt(self._add, node, layer)
 
     def expand(self) -> None:
         templates = {
@@ -105,29 +105,26 @@ class Batch:
         instances = name.partition(f".{graphs.RESERVED}.")[0], name.rpartition(".")[0]
         return name in self._failed or not self._failed_instances.isdisjoint(instances)
 
-    def _attempt(self, step: Callable[[ddl.Node, int], None], node: ddl.Node, layer: int) -> bool:
+    def _attempt(self, step: Callable[[ddl.Map, int], None], node: ddl.Map, layer: int) -> None:
         with self.log.catching():
             step(node, layer)
-            return True
-        if isinstance(node, ddl.Map) and (name := node.string("name")) is not None:
+            return
+        if (name := node.string("name")) is not None:
             self.excuse(name, may_be_instance=node.string("type") == graphs.INSTANCE)
-        return False
 
-    def _add(self, node: ddl.Node, layer: int) -> None:
-        if isinstance(node, ddl.Map):
-            graphs.refuse_reserved_name(node)
-            type_name, place = node.string("type"), (node.get("name") or node).place
-            if type_name == graphs.TEMPLATE:
-                template = graphs.Template(node, self._suggest)
-                self._templates.add(template.name, template, layer, place)
-                return
-            if type_name == graphs.INSTANCE:
-                name = graphs.InstanceForm.from_map(node, type_name).name
-                self._instances.add(name, node, layer, place)
-                return
-        self._add_definition(node, layer)
+    def _add(self, node: ddl.Map, layer: int) -> None:
+        graphs.refuse_reserved_name(node)
+        type_name = node.string("type")
+        if type_name == graphs.TEMPLATE:
+            template = graphs.Template(node, self._suggest)
+            self._templates.add(template.name, template, layer, node.place_of("name"))
+        elif type_name == graphs.INSTANCE:
+            name = graphs.InstanceForm.from_map(node, type_name).name
+            self._instances.add(name, node, layer, node.place_of("name"))
+        else:
+            self._add_definition(node, layer)
 
-    def _add_definition(self, node: ddl.Node, layer: int) -> None:
+    def _add_definition(self, node: ddl.Map, layer: int) -> None:
         definition = self._read(node)
         self._definitions.add(definition.name, definition, layer, definition.place())
 
@@ -135,5 +132,5 @@ class Batch:
         graph = instance.string("graph") or ""
         if graph not in self._failed:
             hint = self._suggest(graph, self._templates.items)
-            place = (instance.get("graph") or instance).place
+            place = instance.place_of("graph")
             self.log.add(SemanticalError(f"there is no graph {quote(graph)}{hint}", place))

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 
 from adl import ddl
-from adl.ddl import quote
 from adl.language import graphs
 from adl.language.batch import Batch
 from adl.language.definition import Definition, Definitions
 from adl.language.errors import ExistsError, SemanticalError
-from adl.language.suggestions import did_you_mean
 from adl.language.types import BUILT_IN
+from adl.quoting import quote
+from adl.suggestions import did_you_mean
 
 Reader = Callable[[ddl.Map], Definition]
 """Checks one map and makes its definition. Each definition type's `read` is one."""
@@ -30,7 +30,7 @@ class Context:
         """One map's definition, which is not yet in any container."""
         if not isinstance(node, ddl.Map):
             raise SemanticalError(f"a definition is a map, not {node.kind}", node.place)
-        type_name, place = node.string("type"), (node.get("type") or node).place
+        type_name, place = node.string("type"), node.place_of("type")
         if type_name is None:
             raise SemanticalError('a definition needs a type, such as type: "Color"', place)
         if type_name in self._readers:

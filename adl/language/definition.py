@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, get_args
 
 from pydantic import GetCoreSchemaHandler
-from pydantic.alias_generators import to_camel
 from pydantic_core import core_schema
 
 from adl import ddl
-from adl.ddl import quote
 from adl.ddl.errors import AdlError
 from adl.language.errors import ErrorLog, ExistsError, NotFoundError, SemanticalError
-from adl.language.schema import Schema
-from adl.language.suggestions import Suggester
+from adl.language.schema import Schema, key_of
 from adl.language.walk import describe_cycle, leaves_first
+from adl.quoting import quote
+from adl.suggestions import Suggester
 
 
 class Definition(Schema):
@@ -40,7 +39,7 @@ class Definition(Schema):
             if isinstance(value, Reference):
                 value.place = definition.place(field)
             elif isinstance(value, tuple):
-                written = node.get(to_camel(field))
+                written = node.get(key_of(field))
                 items = written if isinstance(written, ddl.List) else ()
                 for reference, item in zip(value, items, strict=False):
                     if isinstance(reference, Reference):
@@ -50,7 +49,7 @@ class Definition(Schema):
     def place(self, field: str = "name") -> ddl.Place | None:
         """Where a field's value is written, if the definition was read from text."""
         node: ddl.Map | None = getattr(self, "_node", None)
-        return None if node is None else (node.get(to_camel(field)) or node).place
+        return None if node is None else node.place_of(key_of(field))
 
     def references(self) -> Iterator["Reference[Definition]"]:
         for value in vars(self).values():

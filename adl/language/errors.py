@@ -9,17 +9,25 @@ from adl.ddl.errors import AdlError
 class SemanticalError(AdlError):
     """Well-formed text that breaks a rule of its type, of linking or of graphs."""
 
+    label = "semantical error"
+
 
 class ConversionError(AdlError):
     """A value of the right kind that does not fit its entry."""
+
+    label = "conversion error"
 
 
 class NotFoundError(AdlError):
     """A reference to a name that nothing defines."""
 
+    label = "not found"
+
 
 class ExistsError(AdlError):
     """A second definition of a name."""
+
+    label = "already exists"
 
 
 class AdlErrors(AdlError):

@@ -6,14 +6,14 @@ from typing import Annotated, Literal, Self
 from pydantic import model_validator
 
 from adl import ddl
-from adl.ddl import quote
 from adl.language.errors import ErrorLog, NotFoundError, SemanticalError
-from adl.language.schema import Schema
-from adl.language.suggestions import Suggester
+from adl.language.schema import Schema, maps_in
 from adl.language.types.audials import Mix, SineWave
 from adl.language.types.visuals import CheckerboardFillOperation, Color, FillOperation, PixelBuffer
 from adl.language.values import NOT_EMPTY, ListOf, Refusal, plain
 from adl.language.walk import describe_cycle, leaves_first
+from adl.quoting import quote
+from adl.suggestions import Suggester
 
 TEMPLATE, INSTANCE = "GraphDefinition", "GraphInstance"
 PARAMETER, OUTPUT = "Graph.Parameter", "Graph.Output"
@@ -176,7 +176,7 @@ class Template:
         generated = []
         for local, node in self.nodes.items():
             values: dict[str, ddl.Node] = {
-                "name": ddl.String(names[local], place=(instance.get("name") or instance).place)
+                "name": ddl.String(names[local], place=instance.place_of("name"))
             }
             for key, value, wanted in _local_entries(node):
                 if wanted == INTEGER and not isinstance(value, ddl.String):
@@ -230,12 +230,7 @@ class Template:
 
 
 def _maps(node: ddl.Map, key: str, log: ErrorLog) -> Iterator[ddl.Map]:
-    items = node.get(key)
-    for item in items if isinstance(items, ddl.List) else ():
-        if not isinstance(item, ddl.Map):
-            log.add(SemanticalError(f"{key} holds maps, not {item.kind}", item.place))
-            return
-        yield item
+    return maps_in(node.get(key) or ddl.List(()), f"{key} holds maps", log)
 
 
 def _local_entries(node: ddl.Map) -> Iterator[tuple[str, ddl.Node, str]]:
@@ -245,4 +240,4 @@ def _local_entries(node: ddl.Map) -> Iterator[tuple[str, ddl.Node, str]]:
 
 
 def _error(cause: str, node: ddl.Map, key: str) -> SemanticalError:
-    return SemanticalError(cause, (node.get(key) or node).place)
+    return SemanticalError(cause, node.place_of(key))

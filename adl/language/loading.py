@@ -1,8 +1,10 @@
 """Files and folders to linked definitions."""
 
+import gc
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from adl import ddl
@@ -15,6 +17,19 @@ from adl.limits import MAX_ASSET_BYTES
 _NAME_ENTRY = re.compile(r"""name["']?\s*[:=]\s*["']([^"'\r\n]*)""")
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A big file makes millions of objects and no garbage. Searching them for some is slow."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def load(
     path: str | os.PathLike[str],
     with_paths: Sequence[str | os.PathLike[str]] = (),

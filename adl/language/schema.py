@@ -1,6 +1,7 @@
 """Checks a map against a pydantic model, and says where each fault stands in the text."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import Self
@@ -12,8 +13,9 @@ from pydantic_core import ErrorDetails
 from adl import ddl
 from adl.ddl.errors import AdlError
 from adl.language.errors import ErrorLog, SemanticalError
-from adl.language.suggestions import did_you_mean
 from adl.language.values import Refusal, plain
+from adl.quoting import quote
+from adl.suggestions import did_you_mean
 
 _COMPLAINTS = {"string_type": "must be a string", "tuple_type": "must be a list"}
 
@@ -51,7 +53,7 @@ class Schema(BaseModel):
             for detail in failure.errors(include_url=False):
                 if detail["type"] != "missing":
                     log.add(_located(detail, node))
-                elif ddl.quote(key := to_camel(str(detail["loc"][0]))) not in hints:
+                elif quote(key := key_of(str(detail["loc"][0]))) not in hints:
                     missing.append(key)
             if missing:
                 log.add(SemanticalError(f"{what} needs {', '.join(missing)}", node.place))
@@ -60,8 +62,24 @@ class Schema(BaseModel):
 
 
 @cache
+def key_of(field: str) -> str:
+    return to_camel(field)
+
+
+def maps_in(node: ddl.Node, rule: str, log: ErrorLog) -> Iterator[ddl.Map]:
+    """A list's maps, or a lone one. Of other items only the first is reported: they may be many."""
+    reported = False
+    for item in node.parts if isinstance(node, ddl.List) else [node]:
+        if isinstance(item, ddl.Map):
+            yield item
+        elif not reported:
+            log.add(SemanticalError(f"{rule}, not {item.kind}", item.place))
+            reported = True
+
+
+@cache
 def _fields_by_key(schema: type[Schema]) -> dict[str, str]:
-    return {to_camel(field): field for field in schema.model_fields}
+    return {key_of(field): field for field in schema.model_fields}
 
 
 def _located(detail: ErrorDetails, node: ddl.Map) -> AdlError:
@@ -71,13 +89,13 @@ def _located(detail: ErrorDetails, node: ddl.Map) -> AdlError:
         complaint = _COMPLAINTS.get(detail["type"], f"is refused: {detail['msg']}")
         if detail["type"] == "literal_error":
             literals = re.findall("'(.*?)'", context["expected"])
-            complaint = f"must be {' or '.join(map(ddl.quote, literals))}"
+            complaint = f"must be {' or '.join(map(quote, literals))}"
             if isinstance(detail["input"], str):
                 complaint += did_you_mean(detail["input"], literals)
         refusal = Refusal(SemanticalError, complaint)
     if not detail["loc"]:
         return refusal.error_class(str(refusal), node.place)
-    key = subject = to_camel(str(detail["loc"][0]))
+    key = subject = key_of(str(detail["loc"][0]))
     value = node.get(key) or node
     index = next(iter(detail["loc"][1:]), refusal.index)
     if isinstance(value, ddl.List) and isinstance(index, int):

@@ -22,6 +22,11 @@ def drawable(model: Model, frames: int | None = None) -> Drawable:
     return Turntable(model, DEFAULT_FRAMES if frames is None else frames)
 
 
+def is_blank(model: Model) -> bool:
+    """Whether no triangle of its mesh has any area."""
+    return _framing(model) is None
+
+
 class Turntable(Drawable):
     frame_seconds = 1 / 12
 
@@ -34,7 +39,7 @@ class Turntable(Drawable):
 
     @property
     def notes(self) -> Sequence[str]:
-        if _framing(self._model) is None:
+        if is_blank(self._model):
             return ["its mesh has no triangle with any area, so only the background shows"]
         return ()
 

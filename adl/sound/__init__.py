@@ -1,4 +1,4 @@
-"""ADL's signals as samples. All sound is mono, and all arithmetic is float32."""
+"""ADL's signals as samples. There is one channel, computed in float32."""
 
 from adl.sound.signal import Signal
 from adl.sound.sound import Sound, root_sounds, sounds

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adl import language
-from adl.ddl import quote
 from adl.language import AdlError, Definition, Dsp, LimitError, SemanticalError
 from adl.language.definition import refuse_objections
 from adl.limits import MAX_AUDIO_SECONDS
+from adl.quoting import quote
 from adl.sound.generators import Samples
 from adl.sound.signal import Signal
 

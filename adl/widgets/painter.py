@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adl.ddl import quote
 from adl.drawable import Size
 from adl.language import LimitError, Widget
 from adl.models.backdrop import Rgb
+from adl.quoting import quote
 from adl.raster import Canvas
 from adl.widgets.layout import Box
 from adl.widgets.text import Text, choose_size, has_glyph

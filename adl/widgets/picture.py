@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from adl.ddl import quote
 from adl.drawable import Drawable, Rgba, Size
 from adl.language import Definition, Label, LimitError, StackPanel, Widget
 from adl.limits import MAX_PICTURE_SIDE
 from adl.models.backdrop import BLACK, WHITE, Rgb, matted
 from adl.naming import pick
+from adl.quoting import quote
 from adl.screen import SCREEN_SIZE
 from adl.widgets.layout import Box, around, children, lay_out, overflow
 from adl.widgets.looks import State, extent, paint
@@ -35,7 +35,11 @@ class WidgetDrawable(Drawable):
         for widget, box in self._placed:
             if isinstance(widget, StackPanel) and (note := overflow(widget, box)):
                 notes.append(note)
-        notes = list(dict.fromkeys([*notes, *self._paint(SCREEN_SIZE, DARK_BACKDROP).notes]))
+        backdrop = self._backdrop()
+        painter = self._paint(SCREEN_SIZE, backdrop)
+        if (painter.canvas.color[..., :3] == backdrop).all():
+            notes.append("it paints nothing, so only the background shows")
+        notes = list(dict.fromkeys([*notes, *painter.notes]))
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES - 1 :] = [f"and {len(notes) - MAX_NOTES + 1} more notes"]
         return notes
@@ -81,7 +85,10 @@ class WidgetDrawable(Drawable):
             top = bounds.top + (height - round(bounds.height * scale)) // 2 / scale
         painter = Painter(size, backdrop, scale, left, top)
         widgets = dict.fromkeys(widget for widget, _ in self._placed)
-        states = {pick(widgets, name, "widget"): to for name, to in self._states_by_name.items()}
+        states = {
+            pick(widgets, name, "widget", how="its name in states"): state
+            for name, state in self._states_by_name.items()
+        }
         for widget, box in self._placed:
             paint(painter, widget, box, states.get(widget, State.NORMAL))
         return painter

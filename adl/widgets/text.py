@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 LEGIBLE_SIZE = 9  # pixels; scaled text is raised towards this where its box has room
 SQUEEZE = 0.85  # our font is bold, so text that was sized for a regular one may shrink this far
 SHADES = 4  # of an edge, besides none: each costs a palette entry
-SMALL_SIZE = 14  # up to here, rounding the font's own spacing joins some letters and parts others
+SMALL_SIZE = 8  # up to here, rounding the font's own spacing joins some letters and parts others
 SOLID_INK = 110  # of 255
 
 
@@ -29,14 +29,17 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 @cache
 def _spacing(character: str, size: int) -> tuple[int, int]:
     """How far right of the pen a glyph is drawn, and how far the pen then moves."""
+    advance = round(_font(size).getlength(character))
     if size <= SMALL_SIZE:
-        # As in a bitmap font: the width of the ink, and one clear column.
+        # As in a bitmap font: the width of the ink, and at least one clear column.
         cell = Image.new("L", (4 * size, 2 * size))
         ImageDraw.Draw(cell).text((size, 0), character, 255, _font(size))
         columns = np.flatnonzero(np.asarray(cell).max(axis=0) > SOLID_INK).tolist()
         if columns:
-            return size - columns[0], columns[-1] - columns[0] + 2
-    return 0, round(_font(size).getlength(character))
+            needed = columns[-1] - columns[0] + 2
+            spare = max(0, advance - needed)  # without it, "1.00" reads as "100"
+            return size - columns[0] + (spare + 1) // 2, needed + spare
+    return 0, advance
 
 
 def _width(line: str, size: int) -> int:

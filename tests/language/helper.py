@@ -4,6 +4,7 @@ import json
 
 from adl import ddl
 from adl.language import Context, Definitions
+from adl.quoting import quote
 
 
 class Raw(str):
@@ -17,7 +18,7 @@ def text(value):
         return "{" + ", ".join(f"{key}: {text(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return "[" + ",\n".join(map(text, value)) + "]"
-    return ddl.quote(value) if isinstance(value, str) else json.dumps(value)
+    return quote(value) if isinstance(value, str) else json.dumps(value)
 
 
 def asset(type_name, name, /, **entries):

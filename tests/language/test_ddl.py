@@ -80,6 +80,8 @@ def test_repeated_keys_get_through():
             for number in ["+", ".", "1e", "-e2", "12e+", "1.e"]
         ],
         ("[1, 25e]", 5, "malformed number"),
+        ("{a: 1, b: 2e}", 11, "malformed number"),
+        (r'{a: 1, b: "\q"}', 12, "unknown escape"),
         ("- 1", 1, "malformed number"),
         ("'a'", 1, "double quotes"),
         ("[1] # a", 5, "comment"),
@@ -124,6 +126,9 @@ def test_lexical_errors(source, column, words):
         ('["a" "b"]', 6, "found a string"),
         ("{a: 1 b: 2}", 7, "expected ',' or '}'"),
         ("{a: 1, 2}", 8, "expected a key"),
+        ("[a: 1]", 2, "found 'a'; a string needs double quotes"),
+        ("{a: b: 1}", 5, "found 'b'"),
+        ("{a: 1, b: truth}", 11, "found 'truth'"),
         ("{a 1}", 4, "expected ':'"),
         ("[,]", 2, "expected a value"),
         ("{,}", 2, "expected a key"),
@@ -145,7 +150,11 @@ def test_syntactical_errors(source, column, words):
 def test_an_error_shows_its_line_whatever_ends_it(end):
     with pytest.raises(LexicalError) as caught:
         parse(end.join(["\ufeff{", "", "\tred: $5,", "}"]), "a.adl")
-    assert str(caught.value) == "a.adl:3:7: unexpected character '$'\n    red: $5,\n         ^"
+    assert str(caught.value).splitlines() == [
+        "a.adl:3:7: unexpected character '$'",
+        "    red: $5,",
+        "         ^ lexical error",
+    ]
 
 
 def test_a_huge_line_is_shown_in_part():
@@ -162,6 +171,16 @@ def test_each_number_of_a_long_list_has_its_place():
     ]
 
 
+def test_each_entry_of_a_long_map_has_its_place():
+    values = [r'"x: 1, \"y\": 2"', "-1.5e3", "true", "void", "[]", "/* aside */ 1", "1" * 50] * 30
+    entries = parse("{" + ",\n ".join(f"key : {value}" for value in values) + "}").entries
+    assert [entry.value for entry in entries] == [parse(value) for value in values]
+    assert [(entry.place.line, entry.place.column) for entry in entries] == [
+        (line + 1, 2) for line in range(len(values))
+    ]
+    assert [entry.value.place.column for entry in entries[:7]] == [8, 8, 8, 8, 8, 20, 8]
+
+
 def test_nesting_stops_at_64():
     assert parse("[" * 64 + "]" * 64).kind == "a list"
     with pytest.raises(LimitError, match="limit of 64") as caught:
@@ -169,8 +188,8 @@ def test_nesting_stops_at_64():
     assert caught.value.column == 129
 
 
-@pytest.mark.parametrize("before", ["{a: ", "[1, "])
+@pytest.mark.parametrize("before", ["{a: ", "[1, ", "{a: 1, b: "])
 def test_a_9000_digit_number_is_refused(before):
     with pytest.raises(LimitError, match="limit of 400") as caught:
         parse(before + "7" * 9000)
-    assert caught.value.column == 5
+    assert caught.value.column == len(before) + 1

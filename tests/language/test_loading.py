@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -112,6 +113,16 @@ def test_one_run_gives_every_error_and_no_echo_of_any(write, tmp_path):
     assert all(str(error) in str(caught.value) for error in caught.value.errors)
 
 
+def test_a_stray_item_hides_nothing_that_follows_it(write):
+    path = write("a.adl", [asset(FILL, "fill", color="ink"), 7, "x", color("ink"), color("a", 256)])
+    with pytest.raises(AdlErrors) as caught:
+        load(path)
+    assert [(error.line, error.cause) for error in caught.value.errors] == [
+        (2, "a definition is a map, not a number"),
+        (5, "red must be from 0 to 255"),
+    ]
+
+
 def test_a_faulty_definition_does_not_hide_missing_names_that_begin_with_its_own(write):
     path = write("a.adl", [color("Ink", 256), asset(FILL, "fill", color="Ink.Blue")])
     with pytest.raises(AdlErrors, match=r'"Ink\.Blue" is not defined'):
@@ -147,3 +158,9 @@ def test_the_corpus(corpus):
     assert "TextureColorModel.adl:4:10: " in failures["new-text-rendering"]
     assert "is not defined" in failures["new-text-rendering"]
     assert "TabBar.adl:2:10: unknown type" in failures["post-v0.2-ui-tabs"]
+
+
+def test_a_failed_load_leaves_the_garbage_collector_running(write):
+    with pytest.raises(AdlError):
+        load(write("a.adl", b"{"))
+    assert gc.isenabled()

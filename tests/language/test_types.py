@@ -100,8 +100,6 @@ NARROWED = {  # the range that is left, and the error just outside it
     ("PixelBuffer", "width"): (0, 8192, LimitError),
     ("PixelBuffer", "height"): (0, 8192, LimitError),
     ("SphereMeshGenerator", "segments"): (0, 1414, LimitError),
-    ("SampleBuffer", "duration"): (0, 3600, LimitError),
-    ("DSPStreamProvider", "sampleRate"): (0, 384_000, LimitError),
     **{
         (type_name, key): (1, 2**31 - 1, SemanticalError)
         for type_name in TABLE
@@ -286,6 +284,8 @@ def test_a_bad_number_in_a_mesh_is_pointed_at():
     [
         (asset("Colour", "a"), "Color"),
         (asset("Gain", "a"), "DSP.Gain"),
+        (asset("Buton", "a"), "UI.Button"),
+        (asset("FilOperation", "a"), "PixelBufferOperations.FillOperation"),
         (asset("DSP.SineWave", "a", frequncy=1), "frequency"),
         (example("Texture", addressModeU="clamptoedge"), "ClampToEdge"),
     ],

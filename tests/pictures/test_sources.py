@@ -34,9 +34,9 @@ def test_a_name_or_a_unique_ending_picks(only, name):
     ("only", "message"),
     [
         (None, "there are 6 drawables; pick one with --only NAME:\n  Ship\n  Enemy.Ship"),
-        ("Sky", "'Sky' fits 2 drawables.*\n  Level.Sky\n  Menu.Sky$"),
-        ("bigrok", "did you mean 'Enemy.BigRock'"),
-        ("", "no drawable is called ''"),
+        ("Sky", '"Sky" fits 2 drawables.*\n  Level.Sky\n  Menu.Sky$'),
+        ("bigrok", 'did you mean "Enemy.BigRock"'),
+        ("", 'no drawable is called ""'),
     ],
 )
 def test_anything_else_lists_the_names(only, message):
@@ -58,7 +58,7 @@ def test_adl_gives_its_drawables_in_order_and_children_only_by_name(tmp_path):
     (tmp_path / "A.ADL").write_text(f"[{MENU}, {FLAG}, {RED}]")
     assert names(tmp_path) == names(tmp_path / "A.ADL") == ["Menu", "Flag"]
     assert names(tmp_path, only="Play") == ["Menu.Play"]
-    with pytest.raises(InputError, match="'Red' is a Color, which cannot be drawn"):
+    with pytest.raises(InputError, match='"Red" is a Color, which cannot be drawn'):
         names(tmp_path, only="Red")
 
 

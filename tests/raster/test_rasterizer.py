@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from adl.raster import Blend, Canvas, Factor, Mesh, Orthographic, Perspective, Texture, draw
@@ -117,7 +117,9 @@ def test_a_room_seen_from_inside_covers_each_pixel_once(seed):
     assert (times_covered(room, Perspective(near=0.001).matrix(1), (40, 40)) == 1).all()
 
 
-@pytest.mark.parametrize("seed", range(50))
+@given(seeds)
+@example(2507)  # these two are seen almost edge-on
+@example(3090)
 def test_clipped_triangles_match_rays_cast_from_the_eye(seed):
     triangle = np.random.default_rng(seed).uniform((-2, -2, -6), (2, 2, 1.5), (3, 3))
     canvas = Canvas.cleared((24, 24), BLACK)
@@ -125,17 +127,23 @@ def test_clipped_triangles_match_rays_cast_from_the_eye(seed):
     draw(canvas, Mesh(triangle[None], vertex_colors=corner_colors), Perspective(90, 1, 4).matrix(1))
 
     def cast(right, down):
+        """The ray as a sum of the corners. These weights are linear over the screen."""
         rows, columns = np.indices((24, 24)) + 0.5
         rays = np.dstack([(columns + right) / 12 - 1, 1 - (rows + down) / 12, -np.ones((24, 24))])
-        shares = rays @ np.linalg.inv(triangle)
-        distance = 1 / shares.sum(axis=2, keepdims=True)
-        hit = ((shares >= 0) & (distance > 1) & (distance < 4)).all(axis=2, keepdims=True)
-        return np.where(hit, np.dstack([shares * distance * 255, 0 * distance]), (0, 0, 0, 255))
+        return rays @ np.linalg.inv(triangle)
 
-    # Snapping moves a corner by a fraction of a pixel, so each ray is cast around the centre.
-    wanted = np.array([cast(*nudge) for nudge in product((-0.01, 0, 0.01), repeat=2)])
-    assert (canvas.color >= wanted.min(axis=0) - 1).all()
-    assert (canvas.color <= wanted.max(axis=0) + 1).all()
+    # Snapping moves a point by up to 1/512 pixel each way. Over that square, a linear function and
+    # a ratio of two both have their extremes at the corners, however thin the triangle is.
+    weights = np.array([cast(*nudge) for nudge in product((-1 / 500, 1 / 500), repeat=2)])
+    nearness = weights.sum(axis=3, keepdims=True)  # 1 / distance
+    inside = np.concatenate([weights, 1 - nearness, nearness - 1 / 4], axis=3) >= 0
+    drawn = canvas.color[..., 3] == 0
+    assert drawn[inside.all(axis=(0, 3))].all()
+    assert inside.any(axis=0)[drawn].all()
+    bounded = drawn & (nearness > 0).all(axis=(0, 3))
+    wanted = (weights / nearness * 255).clip(0, 255)[:, bounded]
+    assert (canvas.color[bounded, :3] >= wanted.min(axis=0) - 0.51).all()
+    assert (canvas.color[bounded, :3] <= wanted.max(axis=0) + 0.51).all()
 
 
 def test_a_later_mesh_at_the_same_depth_is_hidden():

@@ -6,7 +6,7 @@ import pytest
 from adl.language import load
 from adl.sound import root_sounds
 from joey.errors import InputError
-from tests.language.helper import asset, color, gain, text
+from tests.language.helper import asset, color, gain, linked, text
 from tools.exports.wav import write_wav
 
 NOISE = asset("DSP.WhiteNoise", "noise")
@@ -92,6 +92,8 @@ OVERFLOW = HALF, gain("big", "half", 3e38), gain("huge", "big", 3e38), gain("nan
         ([NOISE, stream()], 3601, "limit of 3,600 seconds"),
         ([NOISE, stream()], float("inf"), "limit of 3,600 seconds"),
         ([NOISE, stream(duration=2**32 - 1)], None, "limit of 3,600 seconds"),
+        ([NOISE, buffer(duration=3601)], None, "limit of 3,600 seconds"),
+        ([NOISE, stream(rate=384_001)], 1, "limit of 384,000 samples a second"),
         ([NOISE, stream()], -1, "above 0"),
         ([NOISE, stream()], float("nan"), "above 0"),
         ([NOISE, stream(rate=0)], 1, "sampleRate must be above 0"),
@@ -105,6 +107,11 @@ def test_a_refusal_leaves_the_output_as_it_was(render, tmp_path, assets, seconds
     with pytest.raises(InputError, match=words):
         render(*assets, seconds=seconds)
     assert (tmp_path / "a.wav").read_bytes() == b"earlier"
+
+
+def test_a_buffer_of_over_an_hour_loads_and_can_be_played_in_part():
+    (sound,) = root_sounds(linked(NOISE, buffer(duration=2**32 - 1)))
+    assert len(sound.samples(0.5)) == 22050
 
 
 def test_the_example_sounds_are_the_same_in_chunks_and_do_not_clip(examples):

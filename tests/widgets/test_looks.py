@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from adl import widgets
 from adl.language import LimitError
+from adl.sources import Options, open_drawables
 from adl.widgets import State
 from joey.errors import InputError
-from tests.language.helper import asset, color
+from tests.language.helper import asset, color, text
 from tests.widgets.helper import drawn, first, label, panel, toggle, widget
 
 STATES = ("disabled", "pressed", "hovered", "focused")
@@ -69,7 +70,7 @@ def test_the_colours_of_a_button_by_priority(state, red):
 def test_a_child_takes_its_state_by_name():
     assets = panel(["button"], 120, 60), button(pressedBackgroundColor="pressed"), *COLORS
     assert drawn(*assets, states={"button": State.PRESSED})[0, 0, 0] == 2
-    with pytest.raises(InputError, match="did you mean 'button'"):
+    with pytest.raises(InputError, match=r'did you mean "button".*its name in states'):
         drawn(*assets, states={"buton": State.PRESSED})
 
 
@@ -115,6 +116,16 @@ def test_scaled_text_stays_legible_where_it_has_room():
     picture = widgets.drawable(first(label("H", 1280, 100, pixelSize=16))).cutout(size=(320, 200))
     _, top, _, bottom = bounds(picture[..., 3])
     assert bottom - top >= 6  # a quarter of 16 pixels would leave capitals 3 high
+
+
+@pytest.mark.parametrize("size", range(8, 15))
+def test_a_decimal_point_stands_clear_of_its_digits(size):
+    ink = drawn(label("1.0", pixelSize=size))[..., 3].max(axis=0) > 64
+    assert np.count_nonzero(np.diff(ink.astype(int), prepend=0) == 1) == 3
+
+
+def test_a_layout_that_paints_nothing_says_so():
+    assert "paints nothing" in widgets.drawable(first(panel([]))).notes[0]
 
 
 def test_enormous_text_is_refused():
@@ -224,6 +235,19 @@ def test_a_background_model_becomes_the_interior_and_four_strips():
     ]
     assert (drawn({**root, "backgroundBorderWidth": 0}, *frame(quads))[..., 3] == 102).all()
     assert not drawn(root, *frame(quads[:1]))[0, :, 3].any()
+
+
+def test_a_background_with_no_shape_of_its_own_is_drawn_only_in_its_panel(tmp_path):
+    def names(*assets, only=None):
+        (tmp_path / "a.adl").write_text(text(list(assets)))
+        return [each.name for each in open_drawables(tmp_path, Options(only=only))]
+
+    root = panel([], backgroundModel="model")
+    model, mesh, *rest = frame([[1, 1, 1, 1]])
+    assert names(root, model, mesh, *rest) == ["panel", "buffer"]
+    assert names(root, model, mesh, *rest, only="model") == ["model"]
+    shaped = mesh | {"vertexPositions": [0, 0, 0, 1, 0, 0, 0, 1, 0] * 2}
+    assert names(root, model, shaped, *rest) == ["panel", "model", "buffer"]
 
 
 lengths = st.integers(0, 40) | st.integers(0, 2**32 - 1)

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import Progress
-
-from adl.ddl.source import printable
 from adl.language import load
 from adl.naming import pick
+from adl.quoting import printable, quote
 from adl.sound import root_sounds, sounds
 from joey.errors import InputError
 from joey.files import whole_file
+from tools.terminal import progress
 
 
 def write_wav(
@@ -30,19 +28,17 @@ def write_wav(
     chunks = sound.chunks(seconds)
     first = next(chunks, None)
     if first is None:
-        raise InputError(f"nothing to play: {sound.name!r} lasts less than one sample", source)
+        raise InputError(f"nothing to play: {quote(sound.name)} lasts less than one sample", source)
     length = sound.length(seconds)
-    console = Console(stderr=True)
     with (
         whole_file(output) as stream,
         wave.open(stream, "wb") as file,
-        Progress(console=console, transient=True, disable=not console.is_terminal) as progress,
+        progress(f"rendering {sound.name}", length) as advance,
     ):
         file.setparams((1, 2, sound.sample_rate, length, "NONE", ""))
-        task = progress.add_task("Rendering", total=length)
         for chunk in chain([first], chunks):
             file.writeframesraw(chunk.tobytes())
-            progress.advance(task, len(chunk))
+            advance(len(chunk))
     summary = f"{sound.name}, {length / sound.sample_rate:g} s, {sound.sample_rate} Hz, mono 16-bit"
     if sound.loops and seconds is None:
         summary += " (one pass of a loop; --seconds plays it for longer)"

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from adl.ddl import quote
-from adl.ddl.errors import AdlError
+from adl.ddl.errors import AdlError, LimitError
 from adl.language.definition import Definition, Reference
 from adl.language.errors import SemanticalError
 from adl.language.values import (
@@ -15,9 +14,8 @@ from adl.language.values import (
     Natural32,
     Real32,
     at_least,
-    limited_to,
 )
-from adl.limits import MAX_AUDIO_SECONDS
+from adl.quoting import quote
 
 MAX_SAMPLE_RATE = 384_000  # an hour of it still fits a WAV file
 
@@ -78,19 +76,22 @@ class Mix(Dsp):
 
 class SampleBuffer(Definition):
     type_name = "SampleBuffer"
-    duration: Annotated[Natural32, limited_to(MAX_AUDIO_SECONDS, "seconds")]
+    duration: Natural32
     dsp: Reference[Dsp]
 
 
 class DspStreamProvider(Definition):
     type_name = "DSPStreamProvider"
     dsp: Reference[Dsp]
-    sample_rate: Annotated[Natural32, limited_to(MAX_SAMPLE_RATE, "samples a second")]
+    sample_rate: Natural32
     duration: Natural32 | None = None  # endless if omitted
 
     def objections(self) -> Iterator[AdlError]:
         if self.sample_rate == 0:
             yield SemanticalError("sampleRate must be above 0", self.place("sample_rate"))
+        elif self.sample_rate > MAX_SAMPLE_RATE:
+            cause = f"sampleRate is past the limit of {MAX_SAMPLE_RATE:,} samples a second"
+            yield LimitError(cause, self.place("sample_rate"))
 
 
 class SoundSourceNode(Definition):

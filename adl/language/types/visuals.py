@@ -96,7 +96,7 @@ class Texture(Definition):
 
 
 class Material(Definition):
-    """Blending is on only when both functions are given."""
+    """One blend function without the other has no effect."""
 
     type_name = "Material"
     material_type: MaterialType

@@ -1,15 +1,14 @@
-"""The six widgets. Their canvas has its origin at the bottom left, and y runs up."""
+"""The six widgets. `left` and `bottom` count from the canvas's lower left corner."""
 
 from collections.abc import Iterator
-
-from pydantic.alias_generators import to_camel
 
 from adl.ddl.errors import AdlError
 from adl.language.definition import Definition, Reference
 from adl.language.errors import SemanticalError
-from adl.language.suggestions import did_you_mean
+from adl.language.schema import key_of
 from adl.language.types.visuals import Color, Model
 from adl.language.values import Boolean, Integer32, ListOf, Natural8, Natural32, Real64
+from adl.suggestions import did_you_mean
 
 STACK_ALIGNMENTS = ("Start", "Center", "End", "Stretch")
 
@@ -78,11 +77,11 @@ class StackPanel(Widget):
     def objections(self) -> Iterator[AdlError]:
         for field in ("padding_left", "padding_bottom", "padding_right", "padding_top"):
             if getattr(self, field) < 0:
-                yield SemanticalError(f"{to_camel(field)} must be at least 0", self.place(field))
+                yield SemanticalError(f"{key_of(field)} must be at least 0", self.place(field))
         for field in ("main_alignment", "cross_alignment"):
             if (alignment := getattr(self, field)) not in STACK_ALIGNMENTS:
                 hint = did_you_mean(alignment, STACK_ALIGNMENTS)
-                cause = f"{to_camel(field)} must be one of {', '.join(STACK_ALIGNMENTS)}{hint}"
+                cause = f"{key_of(field)} must be one of {', '.join(STACK_ALIGNMENTS)}{hint}"
                 yield SemanticalError(cause, self.place(field))
 
 

@@ -5,23 +5,24 @@ from difflib import get_close_matches
 from heapq import nsmallest
 from itertools import pairwise
 
-from adl.ddl import quote
+from adl.quoting import quote
 
-MAX_COMPARISONS = 500_000  # in one run; every wrong name against every right one is quadratic
+MAX_COMPARISONS = 250_000  # in one run; every wrong name against every right one is quadratic
 SHORTLIST = 30  # difflib is too slow to see them all
 LONGEST_NAME = 200
 
 
 def did_you_mean(wrong: str, names: Collection[str]) -> str:
-    """The end of a message, or nothing if no name is near."""
+    """The end of a message, or nothing if no name is near, whole or by its last parts."""
     if len(wrong) > LONGEST_NAME:
         return ""
     wanted = wrong.casefold()
     pairs = set(pairwise(wanted))
-    spellings = {name.casefold(): name for name in names}
+    parts = wanted.count(".") + 1
+    spellings = {".".join(name.casefold().split(".")[-parts:]): name for name in names}
+    spellings |= {name.casefold(): name for name in names}
     shortlist = nsmallest(SHORTLIST, spellings, key=lambda name: len(pairs ^ set(pairwise(name))))
-    near = [name for name in shortlist if name.endswith(f".{wanted}")]
-    near = near or get_close_matches(wanted, shortlist, n=1, cutoff=0.7)
+    near = get_close_matches(wanted, shortlist, n=1, cutoff=0.7)
     return f"; did you mean {quote(spellings[near[0]])}?" if near else ""
 
 
