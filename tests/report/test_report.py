@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from conformance.emulators import EmulatorResult
 from conformance.targets import PortTarget, choose_targets
 from conformance.trace.file import write_trace
 from conformance.trace.step import Step
@@ -106,6 +107,21 @@ def test_a_baseline_shows_old_new_and_difference(report, tmp_path):
     at_the_bar = [tuple(page.pictures[side][0, 0]) for side in ("Old", "New", "Difference")]
     assert at_the_bar == [WHITE, (170, 0, 0), MAGENTA]
     assert "Frame 8 is only in this run" in page.text
+
+
+def test_a_source_that_an_emulator_shows_wrongly_comes_first(tmp_path):
+    paths = [tmp_path / "right.py", tmp_path / "wrong.py"]
+    for path in paths:
+        path.write_text(bars(frames=1))
+    verdict = verify_paths(paths, SourceOptions(), choose_targets(["st"]))
+    for source, found in zip(verdict.sources, [(0, ""), (3, "pixel (1, 2) is red")], strict=True):
+        source.emulated_frame = 0
+        source.emulators.append(EmulatorResult("st", "Hatari", "2.4", *found))
+    write_report(verdict, tmp_path)
+    text = read(tmp_path / "index.html").text
+    assert "FAIL: the emulator" in text
+    wrong = text.index("st on Hatari 2.4: 3 wrong pixels; pixel (1, 2) is red")
+    assert wrong < text.index("st on Hatari 2.4: 0 wrong pixels")
 
 
 def test_a_long_trace_makes_no_longer_a_page(report, tmp_path):

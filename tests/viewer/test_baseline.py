@@ -113,7 +113,7 @@ def test_n_finds_changes_that_the_survey_has_not_reached(tmp_path):
     (tmp_path / "new.py").write_text(dotted(4, 6))
     loaded = load(tmp_path / "new.py", SourceOptions(), record(tmp_path, bars()))
     stepper = Stepper(loaded, choose_targets(["st"]))
-    stepper.go_to_finding(1)
+    stepper.go_to_stop(1)
     assert stepper.cursor.goal.frame == 4
 
 

@@ -1,5 +1,6 @@
 import shutil
 import sys
+from contextlib import closing
 from unittest.mock import Mock
 
 import numpy as np
@@ -8,12 +9,14 @@ import pytest
 from PIL import Image
 
 from conformance.targets import choose_targets
+from conformance.trace.recording import Recording
 from joey.errors import InputError
 from tests.viewer.driver import GREEN, WHITE, bars, post
 from tools.options import SourceOptions
 from tools.viewer import window as viewer
 from tools.viewer.cursor import Place
 from tools.viewer.painter import Painter
+from tools.viewer.stepper import Stepper
 
 
 def test_a_question_mark_lists_the_keys(view):
@@ -58,7 +61,7 @@ def test_a_save_ends_the_endless_loop_of_the_save_before(view, tmp_path):
     window.keys("end")
     program.write_text("import time\nopen('started', 'w').close()\ntime.sleep(600)")
     window.until((tmp_path / "started").exists)
-    stuck = window.stepper.watcher.loading
+    stuck = window.stepper.reloader.watcher.loading
     program.write_text(bars(frames=2))
     window.until(lambda: "Reloaded" in window.words)
     assert "ended abruptly" in str(stuck.exception())  # rather than at the time limit
@@ -106,6 +109,34 @@ def test_closing_the_window_on_that_error_is_bad_input(monkeypatch, tmp_path):
         show_while(monkeypatch, tmp_path / "bars.py", ("NameError", lambda: post(pygame.QUIT)))
 
 
+def test_several_errors_in_adl_wait_too(monkeypatch, tmp_path):
+    (tmp_path / "two.adl").write_text('[{ type: "No", name: "a" },\n{ type: "Not", name: "b" }]')
+    with pytest.raises(InputError, match="2 errors"):
+        show_while(monkeypatch, tmp_path / "two.adl", ("2 errors", lambda: post(pygame.QUIT)))
+
+
+def test_a_caret_points_at_its_column(view):
+    window = view()
+    window.stepper.survey.error = InputError("cause\n    width: WWW, bad\n                ^ here")
+    window.window.draw()
+    placed = dict(window.texts)
+    start_of_bad = placed["width: WWW, bad"].right - window.window.painter.width("bad")
+    assert placed["^ here"].left == start_of_bad
+
+
+def test_a_library_that_goes_missing_halfway_leaves_the_window_open(library, eight_bars):
+    built = library("")
+    twice = Recording("twice", [*eight_bars.recording] * 2)
+    with closing(
+        Stepper(eight_bars._replace(recording=twice), choose_targets([], built))
+    ) as stepper:
+        built.path.unlink()
+        while stepper.is_working:
+            stepper.tick(0)
+        assert "port.so" in str(stepper.error)
+        assert not stepper.survey.done
+
+
 @pytest.mark.parametrize("arguments", [["absent.py"], ["--baseline", "absent.jltrace"]])
 def test_a_mistyped_command_opens_no_window(joey, arguments):
     result = joey("view", *arguments)
@@ -121,11 +152,11 @@ def test_an_error_outlasts_the_slower_save_before_it(view, tmp_path, monkeypatch
     stepper.cursor.go(Place(7))
     monkeypatch.setattr("tools.viewer.stepper._SURVEY_SECONDS", 0)
     monkeypatch.setattr(
-        stepper.watcher, "poll", Mock(side_effect=[good, InputError("typo"), *[None] * 98])
+        stepper.reloader.watcher, "poll", Mock(side_effect=[good, InputError("typo"), *[None] * 98])
     )
     for _ in range(100):
         stepper.tick(0)
-    assert stepper.error == "typo"
+    assert str(stepper.error) == "typo"
 
 
 def test_closing_the_window_ends_the_command(monkeypatch):

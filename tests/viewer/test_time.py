@@ -145,7 +145,7 @@ def test_a_second_of_play_follows_the_chosen_ports_blanks(port, waits, frames):
 def test_a_place_beyond_the_survey_is_reached_when_the_survey_is():
     stepper = Stepper(loaded(*[Step("jlStagePresent")] * 50), choose_targets(["iigs"]))
     stepper.cursor.go(Place(40))
-    stepper.cursor.step_frames(1)
+    stepper.cursor.step_ticks(1)
     assert stepper.cursor.frame == 0
     while stepper.cursor.goal:
         stepper.tick(0)
@@ -171,17 +171,21 @@ def test_a_fault_in_the_display_alone_is_shown(view):
     window.keys("right", "right")
     assert window.bars_on("st") == 2
     assert "DIFFERS" in window.words
+    assert window.marked_frames(painter.BAD) == [2, 3, 4, 5, 6, 7]
     window.keys("5")
     assert window.color("st", 11, 10) == (255, 224, 0)
 
 
-def test_a_trace_with_no_present_can_be_stepped(view):
+def test_a_trace_with_no_present_is_stepped_by_call(view):
     window = view(loaded(Step("jlInit", (0,)), Step("jlSurfaceClear", (0, 15))))
-    window.keys("2", "space", "right", "end", "home", "left")
-    assert "no present" in window.words
+    window.keys("2", "space")
+    moves = [("right", 1), ("left", 0), ("end", 1), ("home", 0), ("right", 1), ("shift+left", 0)]
+    for key, call in moves:
+        window.keys(key)
+        assert f"call {call} / 1" in window.words
+        assert (window.pixels("st") == 255 * call).all()
+    window.click(window.on_timeline(0.9))
     assert window.pixels("st").min() == 255
-    window.keys("shift+left")
-    assert window.pixels("st").max() == 0
 
 
 def test_the_display_outlasts_jlshutdown(view):

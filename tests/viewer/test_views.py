@@ -1,5 +1,6 @@
 import itertools
 import random
+from dataclasses import replace
 
 import numpy as np
 import pygame
@@ -160,6 +161,20 @@ def test_a_library_that_crashes_keeps_its_earlier_frames(view, library):
     window.keys("end")
     assert "the library stopped at call 17" in window.words
     assert window.bars_on("st") == 8
+
+
+def test_a_library_that_skips_calls_is_not_a_pass(view, library):
+    [target] = choose_targets([], library(""))
+    window = view(targets=[replace(target, calls=target.calls - {"jlSurfaceCopyRect"})])
+    assert "Incomplete" in window.words
+    assert "port.so skipped jlSurfaceCopyRect" in window.words
+
+
+def test_a_lone_port_leaves_room_for_calls_until_it_is_enlarged(view):
+    window = view(targets=choose_targets(["st"]))
+    assert "jlInit()" in window.words
+    window.keys("z")
+    assert window.area("st").size == (960, 600)
 
 
 def test_a_port_that_raises_does_not_close_the_window(view):

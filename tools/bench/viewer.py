@@ -7,11 +7,11 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import chain, repeat
 
 from conformance.targets import choose_targets
 from conformance.trace.recording import Recording
 from tools.bench.figure import Figure
+from tools.bench.sprite_trace import sprite_trace
 from tools.options import SourceOptions
 from tools.viewer.cursor import Place
 from tools.viewer.loading import load
@@ -21,7 +21,8 @@ from tools.viewer.survey import CHECKPOINT_FRAMES
 from tools.viewer.window import Window
 
 LONG_FRAMES = 10_000
-_SEEKS = 200
+_STRETCHES = 5  # each is the demo, and then frames that take half as long to judge
+_SEEKS_ELSEWHERE = 60
 
 
 def figures() -> Iterator[Figure]:
@@ -34,8 +35,8 @@ def _measure() -> list[Figure]:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     demo = load(None, SourceOptions())
     demo_frames = demo.recording.frames
-    loops = -(-LONG_FRAMES // demo_frames)
-    long = Recording("long", chain.from_iterable(repeat(demo.recording, loops)))
+    stretch = [*demo.recording, *sprite_trace(LONG_FRAMES // _STRETCHES - demo_frames)]
+    long = Recording("long", stretch * _STRETCHES)
     stepper = Stepper(demo._replace(recording=long), choose_targets())
     stepper.survey.advance(float("inf"))
     results = []
@@ -47,10 +48,13 @@ def _measure() -> list[Figure]:
             results.append(Figure(work, frame, "a frame at 60 Hz", 1 / 60, 1))
         # The dearest frame to reach is the one just before a checkpoint.
         dearest = range(CHECKPOINT_FRAMES - 2, long.frames, CHECKPOINT_FRAMES)
-        places = random.Random(0).sample(dearest, _SEEKS)
+        in_the_demo = {at for at in dearest if at % (LONG_FRAMES // _STRETCHES) < demo_frames}
+        chance = random.Random(0)
+        places = sorted({*in_the_demo, *chance.sample(dearest, _SEEKS_ELSEWHERE)})
+        chance.shuffle(places)
         rounds = [[_seconds(window, range(at, at + 1)) for at in places] for _ in range(2)]
         seek = max(map(min, *rounds))
-    work = f"The slowest of {_SEEKS} seeks in {long.frames:,} frames"
+    work = f"The slowest of {len(places)} seeks in {long.frames:,} frames"
     results.append(Figure(work, seek, "a frame of playback", frame, 100))
     if sys.platform != "win32":
         import resource

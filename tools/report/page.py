@@ -46,17 +46,22 @@ def _add_body(body: Element, verdict: Verdict) -> None:
     for gap in verdict.unchecked:
         add(header, "p", f"Not checked: {gap}")
     # What went wrong comes first, on the page and in its claim to pictures.
-    sources = sorted(verdict.sources, key=lambda source: not source.verification.disagreements)
+    sources = sorted(verdict.sources, key=_went_wrong, reverse=True)
     sections = [_add_findings(body, album, source) for source in sources]
     if verdict.baseline:
         section = Element("section", id="baseline")
-        body.insert(1 + sum(bool(each.verification.disagreements) for each in sources), section)
+        body.insert(1 + sum(map(_went_wrong, sources)), section)
         recordings = [source.verification.recording for source in verdict.sources]
         add_baseline(section, album, verdict.baseline, recordings)
     spread = min(max(SPREAD_ROWS // len(sources), 1), SPREAD_FRAMES)
     for section, source in zip(sections, sources, strict=True):
         _add_frames(section, album, source.verification, spread)
     add(body, "footer", "The ports are simulations, and the hashes are joey's, not JoeyLib's.")
+
+
+def _went_wrong(source: SourceResult) -> bool:
+    emulated_wrongly = any(shot.wrong_pixels for shot in source.emulators)
+    return emulated_wrongly or bool(source.verification.disagreements)
 
 
 def _add_findings(body: Element, album: Album, source: SourceResult) -> Element:
@@ -76,7 +81,9 @@ def _add_findings(body: Element, album: Album, source: SourceResult) -> Element:
         listing = add(section, "ul")
         for shot in source.emulators:
             text = f"{shot.port} on {shot.emulator} {shot.version}: "
-            text += f"{counted(shot.wrong_pixels, 'wrong pixel')}. {shot.first_wrong}"
+            text += "; ".join(
+                filter(None, [counted(shot.wrong_pixels, "wrong pixel"), shot.first_wrong])
+            )
             add(listing, "li", text, "bad" if shot.wrong_pixels else "")
     if check.notes:
         add(section, "h3", "Portability notes")

@@ -3,19 +3,19 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from operator import attrgetter
-from typing import Any
+from typing import TypeVar
 
 import pygame
 from pygame import Rect
 
 from tools.viewer import painter as ink
-from tools.viewer.cursor import Place
 from tools.viewer.painter import Painter
 from tools.viewer.stepper import Stepper
 
 _BUTTON = 28
 _COUNTER = 150
+
+Item = TypeVar("Item")
 
 # Each icon is polygons, about its centre.
 _PLAY = [[(-4, -6), (6, 0), (-4, 6)]]
@@ -68,20 +68,20 @@ def _buttons_width(bar: Rect) -> int:
     return 5 * _BUTTON if bar.width >= 480 else 0
 
 
-def frame_at(timeline: Rect, x: int, frames: int) -> int:
-    """Both ends can be reached, however many frames share a pixel."""
-    return min(max((x - timeline.left) * frames // (timeline.width - 1), 0), frames - 1)
+def tick_at(timeline: Rect, x: int, ticks: int) -> int:
+    """Both ends can be reached, however many ticks share a pixel."""
+    return min(max((x - timeline.left) * ticks // (timeline.width - 1), 0), ticks - 1)
 
 
 def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
     painter.fill(ink.PANEL, area)
     cursor = stepper.cursor
     buttons: list[tuple[list[list[tuple[int, int]]], int, Callable[[], object]]] = [
-        (_LAST, -1, partial(cursor.go, Place(0))),
-        (_NEXT, -1, partial(cursor.step_frames, -1)),
+        (_LAST, -1, partial(cursor.go_to_tick, 0)),
+        (_NEXT, -1, partial(cursor.step_ticks, -1)),
         (_PAUSE if cursor.playing else _PLAY, 1, cursor.toggle_play),
-        (_NEXT, 1, partial(cursor.step_frames, 1)),
-        (_LAST, 1, partial(cursor.go, Place(cursor.last_frame))),
+        (_NEXT, 1, partial(cursor.step_ticks, 1)),
+        (_LAST, 1, partial(cursor.go_to_tick, cursor.ticks - 1)),
     ]
     for number, (icon, facing, action) in enumerate(buttons if _buttons_width(area) else []):
         box = Rect(area.left + 6 + number * _BUTTON, area.top, _BUTTON, area.height)
@@ -90,8 +90,10 @@ def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
             pygame.draw.polygon(painter.surface, ink.TEXT, points)
         painter.button(box, action)
     counter = f"frame {cursor.frame:,} / {cursor.last_frame:,}"
-    if cursor.frame >= stepper.survey.recording.frames:
-        counter = "after the last frame" if cursor.frame else "no present"
+    if not stepper.survey.recording.frames:
+        counter = f"call {cursor.index:,} / {cursor.ticks - 1:,}"
+    elif cursor.frame > cursor.last_frame:
+        counter = "after the last frame"
     timeline = timeline_of(area)
     room = Rect(timeline.left - _COUNTER, area.top, _COUNTER, area.height)
     painter.text(counter, room, align="center")
@@ -99,40 +101,40 @@ def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
 
 
 def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
-    cursor, survey = stepper.cursor, stepper.survey
-    frames = cursor.last_frame + 1
+    cursor, survey, ticks = stepper.cursor, stepper.survey, stepper.cursor.ticks
 
-    def span(frame: int, least: int) -> Rect:
-        frame = min(frame, frames - 1)
-        left, right = (edge * area.width // frames for edge in (frame, frame + 1))
+    def span(tick: int, least: int) -> Rect:
+        tick = min(tick, ticks - 1)
+        left, right = (edge * area.width // ticks for edge in (tick, tick + 1))
         return Rect(area.left + left, area.top, max(least, right - left), area.height).clamp(area)
 
+    def thinned(items: Sequence[Item], tick_of: Callable[[Item], int]) -> Iterator[Item]:
+        """One for every two pixels, so that the cost stays level."""
+        at, stride = 0, max(1, 2 * ticks // area.width)
+        while at < len(items):
+            yield items[at]
+            at = bisect_left(items, tick_of(items[at]) + stride, at, key=tick_of)
+
     painter.fill(ink.BACKGROUND, area)
-    judged = frames if survey.done else len(survey.frame_ends)
-    painter.fill(ink.RAISED, Rect(area.topleft, (judged * area.width // frames, area.height)))
+    judged = ticks if survey.done else cursor.tick_of(survey.lockstep.steps_run)
+    painter.fill(ink.RAISED, Rect(area.topleft, (judged * area.width // ticks, area.height)))
     for frame, _ in survey.loaded.parts[1 : area.width // 4]:
         painter.fill(ink.BACKGROUND, Rect(span(frame, 1).topleft, (1, area.height)))
-    stride = max(1, 2 * frames // area.width)  # frames to a mark, so that the cost stays level
-
-    def spans(items: Sequence[Any], frame_of: Callable[[Any], int]) -> Iterator[Rect]:
-        at = 0
-        while at < len(items):
-            yield span(frame := frame_of(items[at]), 3)
-            at = bisect_left(items, frame + stride, at, key=frame_of)
-
     for findings in survey.findings.by_port.values():
-        for mark in spans(findings, attrgetter("frame")):
-            painter.fill(ink.BAD, mark)
+        for finding in thinned(findings, lambda each: cursor.tick_of(each.index)):
+            tick = cursor.tick_of(finding.index)
+            painter.fill(ink.BAD, span(tick, 3).union(span(tick - finding.shows_frame_before, 3)))
     if changes := survey.changes:
         height = area.height // 2 if survey.findings.by_port else area.height
-        for mark in (*spans(changes.frames, int), *spans(changes.stops, int)):
+        for frame in (*thinned(changes.frames, int), *thinned(changes.stops, int)):
+            mark = span(frame, 3)
             painter.fill(ink.CHANGED, Rect(mark.topleft, (mark.width, height)))
     for note in stepper.notes():
-        mark = span(note.frame, 5)
+        mark = span(cursor.tick_of(note.index), 5)
         painter.fill(ink.WARNING, Rect(mark.left, area.bottom - 5, mark.width, 5))
     if cursor.goal:
         painter.outline(ink.ACCENT, span(cursor.goal.frame, 5))
     head = Rect(0, area.top - 3, 4, area.height + 6)
-    head.centerx = span(cursor.frame, 1).centerx
+    head.centerx = span(cursor.tick_of(cursor.index), 1).centerx
     painter.fill(ink.PANEL, head.inflate(2, 0))
     painter.fill(ink.TEXT, head, 2)

@@ -47,6 +47,14 @@ class Cursor:
         return max(0, self.survey.recording.frames - 1)
 
     @property
+    def ticks(self) -> int:
+        """The timeline is in frames, or in calls if there is no frame, as in a shrunk failure."""
+        return self.survey.recording.frames or self.survey.length
+
+    def tick_of(self, index: int) -> int:
+        return self.survey.frame_of(index) if self.survey.recording.frames else index
+
+    @property
     def landed(self) -> bool:
         """Whether this is a finished frame, which is shown once its flip has landed."""
         return self.position == self._frame_stop and self.frame < self.survey.recording.frames
@@ -82,14 +90,19 @@ class Cursor:
         self._frame_stop = 0
         self.go(self._place_of(index))
 
+    def go_to_tick(self, tick: int) -> None:
+        self.go(Place(tick) if self.survey.recording.frames else Place(0, tick))
+
     def step_calls(self, count: int) -> None:
         self.go(self._place_of(max(0, self.index + count)))
 
-    def step_frames(self, count: int) -> None:
+    def step_ticks(self, count: int) -> None:
         """From inside a frame, its own end is one step on."""
         frame, call = self.place
         is_inside = call is not None and self.position < self.survey.calls_of(self.frame).stop
-        if count < 0 or frame <= self.last_frame:
+        if not self.survey.recording.frames:
+            self.step_calls(count)
+        elif count < 0 or frame <= self.last_frame:
             self.go(Place(max(0, frame + count - (is_inside and count > 0))))
 
     def toggle_play(self) -> None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 
 import pygame
 from pygame import Rect
@@ -39,9 +40,9 @@ def draw(painter: Painter, stepper: Stepper, layout: Layout) -> None:
     if layout.side:
         panels.draw_side(painter, stepper, layout.side, panes, shots)
     if stepper.error:
-        heading = "The source has an error. This is its last good version; save again to reload."
+        heading = "There is an error. This is the last good version; save again to reload."
         room = Rect(20, layout.top.bottom + 34, layout.side.left - 40, 0)
-        draw_error(painter, heading, stepper.error, room)
+        draw_error(painter, heading, str(stepper.error), room)
     if stepper.message:
         _message(painter, stepper.message, layout)
     if stepper.shows_help:
@@ -123,15 +124,21 @@ def _picture(painter: Painter, stepper: Stepper, pane: Pane, shot: Shot, area: R
 
 def draw_error(painter: Painter, heading: str, error: str, room: Rect) -> None:
     """In a box as wide as the room, and as tall as it needs."""
-    lines = painter.wrap(error, room.width - 2 * PADDING)
+    lines: list[tuple[int, str]] = []  # each with its indent
+    for above, line in pairwise(["", *error.splitlines()[: _MOST_ERROR_LINES + 1]]):
+        if line.lstrip().startswith("^"):  # letters differ in width, so spaces cannot place it
+            lines.append((painter.width(above[: line.index("^")].lstrip()), line.lstrip()))
+        else:
+            lines += [(0, part) for part in painter.wrap(line, room.width - 2 * PADDING)]
     if len(lines) > _MOST_ERROR_LINES:
-        lines = [*lines[:_MOST_ERROR_LINES], "..."]
+        lines = [*lines[:_MOST_ERROR_LINES], (0, "...")]
     area = Rect(room.topleft, (room.width, (len(lines) + 1) * LINE + PADDING + 2))
     painter.fill(ink.ALARM, area, 6)
     column = ink.Column(painter, area)
     painter.text(heading, column.row(), style="bold")
-    for line in lines:
-        painter.text(line, column.row())
+    for indent, line in lines:
+        row = column.row()
+        painter.text(line, row.move(indent, 0).clip(row))
 
 
 def _message(painter: Painter, message: str, layout: Layout) -> None:

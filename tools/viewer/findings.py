@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from operator import attrgetter
 
-from conformance.calls import STAGE
+from conformance.calls import STAGE, WAIT
 from conformance.lockstep import Disagreement
 from conformance.mismatch import Aspect
 
@@ -21,6 +21,7 @@ class Finding:
     detail: str
     rule: str
     is_new: bool  # rather than what an earlier call left behind
+    shows_frame_before: bool  # a wrong display comes to light at the blank after its frame
 
 
 class Findings:
@@ -50,7 +51,9 @@ class Findings:
         if kept and kept[-1].frame == frame and (kept[-1].is_new or not is_new):
             return
         about = (mismatch.aspect, surface, mismatch.detail, found.rule)
-        kept.append(Finding(port, index, frame, *about, is_new))
+        at_a_blank = found.step is not None and found.step.call == WAIT
+        is_late = mismatch.aspect is Aspect.DISPLAY and at_a_blank and frame > 0
+        kept.append(Finding(port, index, frame, *about, is_new, is_late))
         if is_new:
             self.new.append(kept[-1])
 

@@ -36,19 +36,21 @@ def press(stepper: Stepper, key: str, shift: bool) -> None:
         cursor.playing, stepper.scroll = False, 0
     match key:
         case "left" | "right":
-            (cursor.step_calls if shift else cursor.step_frames)(1 if key == "right" else -1)
+            (cursor.step_calls if shift else cursor.step_ticks)(1 if key == "right" else -1)
         case "page up" | "page down":
-            cursor.step_frames(10 if key == "page down" else -10)
+            cursor.step_ticks(10 if key == "page down" else -10)
+        case "home" if shift:
+            cursor.go(Place(0, 0))
         case "home":
-            cursor.go(Place(0, 0 if shift else None))
+            cursor.go_to_tick(0)
         case "end" if shift:
             cursor.go(Place(cursor.last_frame + 1, stepper.survey.length))
         case "end":
-            cursor.go(Place(cursor.last_frame))
+            cursor.go_to_tick(cursor.ticks - 1)
         case "space":
             cursor.toggle_play()
         case "n":
-            stepper.go_to_finding(-1 if shift else 1)
+            stepper.go_to_stop(-1 if shift else 1)
         case "up" | "down":
             stepper.go_to_writer(1 if key == "down" else -1)
         case "tab":
@@ -63,8 +65,8 @@ def press(stepper: Stepper, key: str, shift: bool) -> None:
             stepper.shows_copies = not stepper.shows_copies
         case "r":
             stepper.lens.reference = not stepper.lens.reference
-        case "f5" if stepper.watcher:
-            stepper.watcher.reload()
+        case "f5" if stepper.reloader:
+            stepper.reloader.watcher.reload()
         case "?" | "/" | "f1":
             stepper.shows_help = not stepper.shows_help
         case "escape" if stepper.shows_help:

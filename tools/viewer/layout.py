@@ -13,6 +13,7 @@ GAP = 6
 _TOP_BAR, _BOTTOM_BAR = 28, 30
 _SIDE, _WIDEST_SIDE = 280, 420
 _CALLS = (560, 42)  # the least that holds a call and its source line
+_SEVERAL_CALLS = 100
 _LEAST_BESIDE_THE_SIDE = 340  # with less room than this, the side panel goes
 _SCALES = (*range(12, 0, -1), 0.75, 0.5, 0.375, 0.25, 0.125)  # below 1 only if nothing else fits
 
@@ -34,7 +35,9 @@ def arrange(size: tuple[int, int], names: Sequence[str], featured: str) -> Layou
     if height >= 760:
         body = body.inflate(0, -2 * GAP)
     everything = list(dict.fromkeys([*names, featured]))
-    side, calls, cells = _best_grid(body, len(everything))
+    # A lone port's picture would take all the room. It does so only when it is enlarged.
+    is_lone = len(names) == len(everything) == 1 and body.height > 4 * _SEVERAL_CALLS
+    side, calls, cells = _best_grid(body, len(everything), _SEVERAL_CALLS if is_lone else 0)
     pictures = list(zip(everything, cells, strict=True))
     # A grid that cannot double may still leave much room.
     if len(everything) > 1 and cells[0].width == JL_SURFACE_WIDTH:
@@ -49,12 +52,12 @@ def arrange(size: tuple[int, int], names: Sequence[str], featured: str) -> Layou
     return Layout(*bars, side, calls, pictures)
 
 
-def _best_grid(body: Rect, count: int) -> tuple[Rect, Rect, list[Rect]]:
+def _best_grid(body: Rect, count: int, calls_height: int = 0) -> tuple[Rect, Rect, list[Rect]]:
     area = Rect(body.topleft, (body.width - _SIDE - GAP, body.height))
     if area.width < _LEAST_BESIDE_THE_SIDE:
         area = body
     for scale in _SCALES:
-        if grids := list(_grids(area, count, scale)):
+        if grids := [grid for grid in _grids(area, count, scale) if grid[1].height >= calls_height]:
             cells, calls = max(grids, key=lambda grid: grid[1].height)
             break
     else:  # too many to fit at all

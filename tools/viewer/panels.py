@@ -132,6 +132,8 @@ def _summary(column: Column, stepper: Stepper) -> None:
     elif not survey.done:
         share = survey.lockstep.steps_run / len(survey.recording)
         status, color = f"Checking the ports: {int(100 * share)}%", ink.FAINT
+    elif survey.skipped():
+        status, color = "Incomplete: some calls were skipped", ink.WARNING
     else:
         status, color = f"No disagreement in {counted(survey.length, 'call')}", ink.GOOD
     painter.text(status, column.row(), color)

@@ -19,20 +19,21 @@ from tools.viewer.findings import ON_A_SURFACE, Finding
 from tools.viewer.inspector import Spot
 from tools.viewer.loading import Loaded, Watcher
 from tools.viewer.panes import DIFFERENCE, SIDES, BaselinePane, Pane, open_pane
+from tools.viewer.reloading import Reloader
 from tools.viewer.survey import Survey, nearest
 from tools.viewer.views import PAGE_VIEWS, Lens, View
 from tools.viewer.writes import Writer
 
 _SURVEY_SECONDS = 0.012  # of each turn of the event loop
 _SURVEY_SECONDS_IN_PLAY = 0.005
+_RELOADED = "Reloaded"
 
 
 class Stepper:
     def __init__(
         self, loaded: Loaded, targets: Sequence[Target], watcher: Watcher | None = None
     ) -> None:
-        self.targets = targets
-        self.watcher = watcher
+        self.reloader = Reloader(watcher, targets) if watcher else None
         self.cursor = Cursor(Survey(loaded, targets), Place(0))
         self.port = self.survey.names[0]  # the chosen one, which sets the speed of play
         self.side = DIFFERENCE  # the chosen pane of the baseline view
@@ -43,11 +44,12 @@ class Stepper:
         self.pinned: tuple[int, int] | None = None  # the pixel whose history is listed
         self.scroll = 0  # of the history or the notes, in entries
         self.message = ""  # until the next key or click
-        self.error: str | None = None  # in the source as last saved
-        self._incoming: Cursor | None = None  # a reload, on its way to our place
         self._history: tuple[object, list[Writer]] = (None, [])
         while self.cursor.goal:
             self.survey.advance(0)
+            if self.survey.error:
+                self.survey.close()
+                raise self.survey.error
             self.cursor.arrive()
 
     @property
@@ -72,12 +74,16 @@ class Stepper:
 
     @property
     def is_reloading(self) -> bool:
-        return bool(self._incoming or (self.watcher and self.watcher.loading))
+        return bool(self.reloader and self.reloader.is_busy)
+
+    @property
+    def error(self) -> InputError | None:
+        return (self.reloader and self.reloader.error) or self.survey.error
 
     @property
     def is_working(self) -> bool:
         """Whether `tick` has judging to do."""
-        return bool(not self.survey.done or self._incoming)
+        return self.survey.is_running or bool(self.reloader and self.reloader.incoming)
 
     @property
     def part_name(self) -> str:
@@ -87,10 +93,14 @@ class Stepper:
 
     def tick(self, seconds: float) -> None:
         """Let time pass: go on judging, reloading and playing."""
-        self._look_for_a_save()
-        if self._incoming:
-            self._bring_in(self._incoming)
-        else:
+        reloader = self.reloader
+        if reloader and (arrived := reloader.advance(self.cursor, _SURVEY_SECONDS)):
+            self.survey.close()
+            linecache.clearcache()
+            self.cursor, self.message = arrived, _RELOADED
+        elif self.error and self.message == _RELOADED:
+            self.message = ""
+        if not (reloader and reloader.incoming):
             has_time = self.cursor.goal or not self.cursor.playing
             self.survey.advance(_SURVEY_SECONDS if has_time else _SURVEY_SECONDS_IN_PLAY)
         self.cursor.arrive()
@@ -105,9 +115,8 @@ class Stepper:
 
     def close(self) -> None:
         self.survey.close()
-        self._drop_incoming()
-        if self.watcher:
-            self.watcher.close()
+        if self.reloader:
+            self.reloader.close()
 
     def pane(self, name: str) -> Pane:
         cursor, changes = self.cursor, self.survey.changes
@@ -146,10 +155,10 @@ class Stepper:
         return [note for note in notes if self.survey.done or note.kind != "merged-colors"]
 
     def remarks(self) -> list[str]:
-        logs = self.survey.logs.values()
-        skips = [(log.subject.name, sorted(log.subject.skipped)) for log in logs]
-        skipped = [f"{name} skipped {', '.join(calls)}" for name, calls in skips if calls]
-        return skipped + self.survey.loaded.remarks
+        skips = self.survey.skipped().items()
+        return [
+            f"{name} skipped {', '.join(calls)}" for name, calls in skips
+        ] + self.survey.loaded.remarks
 
     def copy_rects(self) -> list[tuple[Rect, Rect]]:
         """The current call's, or if it is another call, those of the frame so far."""
@@ -211,7 +220,7 @@ class Stepper:
         ]
         lens.surface = (beyond or numbers[::direction] or [NULL])[0]
 
-    def go_to_finding(self, direction: int) -> None:
+    def go_to_stop(self, direction: int) -> None:
         """From a finished frame, its own disagreement comes first. The search wraps round."""
         cursor, survey = self.cursor, self.survey
         start: float = cursor.index
@@ -257,38 +266,3 @@ class Stepper:
         self.lens.surface = surface
         if self.lens.view in (*PAGE_VIEWS, View.STAGE, View.OFFSCREEN):
             self.lens.view = View.OFFSCREEN if surface else View.STAGE
-
-    def _look_for_a_save(self) -> None:
-        if not self.watcher:
-            return
-        self.watcher.watch(self.survey.files)
-        try:
-            loaded = self.watcher.poll()
-        except InputError as error:
-            self.error, self.message = str(error), ""
-            self._drop_incoming()  # an older save, whose arrival would take the error away
-            return
-        if loaded:
-            self._drop_incoming()
-            self._incoming = Cursor(Survey(loaded, self.targets), self.cursor.place)
-
-    def _drop_incoming(self) -> None:
-        if self._incoming:
-            self._incoming.survey.close()
-        self._incoming = None
-
-    def _bring_in(self, cursor: Cursor) -> None:
-        """The old reading stays on show until the new one has reached the same place."""
-        try:
-            cursor.survey.advance(_SURVEY_SECONDS)
-        except InputError as error:  # a library that was rebuilt, and no longer loads
-            self._drop_incoming()
-            self.error = str(error)
-            return
-        cursor.go(self.cursor.place)
-        if not cursor.goal:
-            self.survey.close()
-            linecache.clearcache()
-            cursor.playing = self.cursor.playing
-            self.cursor, self._incoming = cursor, None
-            self.error, self.message = None, "Reloaded"

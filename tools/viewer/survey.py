@@ -14,6 +14,7 @@ from conformance.notes import NotingLockstep
 from conformance.targets import Target
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
+from joey.errors import InputError
 from tools.viewer.findings import Finding, Findings
 from tools.viewer.library_log import LibraryLog
 from tools.viewer.loading import Loaded
@@ -37,6 +38,7 @@ class Survey:
         self.changes = loaded.changes
         self.length = len(recording) - recording.cut_off  # that mark is no call
         self.done = False
+        self.error: InputError | None = None  # it halts the survey: a library no longer loads
         self.frame_ends: list[int] = []  # the position after each present
         self.frame_blanks = [0]  # how often each frame waits
         self.findings = Findings()
@@ -46,7 +48,7 @@ class Survey:
         subjects = [target.start() for target in targets]
         self.names = [subject.name for subject in subjects]
         self.logs = {
-            each.name: LibraryLog(each) for each in subjects if type(each) is LibrarySubject
+            each.name: LibraryLog(each) for each in subjects if isinstance(each, LibrarySubject)
         }
         self.lockstep = NotingLockstep(subjects)
         self._moment = Moment(self.lockstep.reference, subjects)
@@ -55,21 +57,33 @@ class Survey:
         self._checkpoint_positions: list[int] = []
         self._checkpoint()
 
+    @property
+    def is_running(self) -> bool:
+        return not (self.done or self.error)
+
     def advance(self, seconds: float) -> None:
         """Judge at least one more call, and go on for about this long."""
         deadline = time.perf_counter() + seconds
-        while not self.done:
-            if (step := next(self._steps, None)) is None:
-                self._compare_everything()
-                self.close()
-            else:
-                self._judge(step)
+        while self.is_running:
+            try:
+                if step := next(self._steps, None):
+                    self._judge(step)
+                else:
+                    self._compare_everything()
+                    self.close()
+            except InputError as error:
+                self.error = error
             if time.perf_counter() >= deadline:
                 return
 
     def close(self) -> None:
         self.done = True
         self.lockstep.__exit__()
+
+    def skipped(self) -> dict[str, list[str]]:
+        """By library: the calls that it could not be given."""
+        skips = {name: sorted(log.subject.skipped) for name, log in self.logs.items()}
+        return {name: calls for name, calls in skips.items() if calls}
 
     def step(self, index: int) -> Step:
         return self._page(index // _PAGE_STEPS)[index % _PAGE_STEPS]

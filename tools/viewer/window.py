@@ -16,8 +16,7 @@ from joey.files import whole_file
 from tools.options import SourceOptions
 from tools.terminal import complain
 from tools.viewer import keys
-from tools.viewer.bars import frame_at, timeline_of
-from tools.viewer.cursor import Place
+from tools.viewer.bars import tick_at, timeline_of
 from tools.viewer.drawing import draw, draw_error
 from tools.viewer.inspector import Spot
 from tools.viewer.layout import Layout, arrange
@@ -49,7 +48,7 @@ def show(
         try:
             loaded = watcher.load()
         except InputError as error:
-            if error.line is None:  # the command is at fault, so no save would mend it
+            if not _is_in_a_text(error):
                 raise
             complain(f"{error}\nthe window waits for a save that mends this")
             loaded = _wait_for_mending(Painter(open_window(title, *SIZES)), watcher, error)
@@ -57,6 +56,13 @@ def show(
             window = Window(stepper, pygame.display.get_surface() or open_window(title, *SIZES))
             while window.is_open:
                 window.turn()
+
+
+def _is_in_a_text(error: InputError) -> bool:
+    """If it is not, the command is most likely at fault, and no save would mend it."""
+    from adl.language.errors import AdlErrors  # programs and traces do without all of adl
+
+    return error.line is not None or isinstance(error, AdlErrors)
 
 
 def _wait_for_mending(painter: Painter, watcher: Watcher, error: InputError) -> Loaded:
@@ -195,7 +201,7 @@ class Window:
     def _scrub(self, x: int) -> None:
         cursor = self.stepper.cursor
         cursor.playing = False
-        cursor.go(Place(frame_at(timeline_of(self.layout.bottom), x, cursor.last_frame + 1)))
+        cursor.go_to_tick(tick_at(timeline_of(self.layout.bottom), x, cursor.ticks))
 
     def _spot_at(self, point: tuple[int, int] | None) -> Spot | None:
         for name, area in self.layout.pictures:
