@@ -42,5 +42,9 @@ def RwFrameOrthoNormalize(frame: RwFrame) -> RwFrame:
 
 def _combine(frame: RwFrame, change: Matrix, operator: int) -> RwFrame:
     matrix = RwFrameGetMatrix(frame)
-    matrix[:] = matrices.combined(matrix, change, operator)
+    with np.errstate(over="ignore", invalid="ignore"):
+        result = matrices.combined(matrix, change, operator)
+    if not np.isfinite(result).all():
+        raise ValueError("the frame's matrix would hold an infinity or a NaN")
+    matrix[:] = result
     return RwFrameUpdateObjects(frame)

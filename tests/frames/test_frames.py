@@ -199,3 +199,10 @@ def test_the_free_list_allocates_by_the_block():
         with pytest.raises(ValueError, match=r"at (least|most)"):
             rw.RwFrameSetFreeListCreateParams(*absurd)
     rw.RwFrameSetFreeListCreateParams(50, 1)
+
+
+def test_a_change_that_overflows_raises_and_changes_nothing():
+    frame = rw.RwFrameScale(rw.RwFrameCreate(), (1e200, 1, 1), rw.rwCOMBINEREPLACE)
+    with pytest.raises(ValueError, match="infinity"):
+        rw.RwFrameScale(frame, (1e200, 1, 1), rw.rwCOMBINEPRECONCAT)
+    assert rw.RwFrameGetLTM(frame).diagonal().tolist() == [1e200, 1, 1, 1]
