@@ -34,7 +34,6 @@ _STRIPE_ROW = 36 + 2 * (0xFA - 0x2C)
 def show(port: Port, box: Sandbox) -> Rgb:
     box.write("frame.adf", adf(port, _STRIPE))
     box.write("frame.fs-uae", _SETTINGS.format(folder=box.folder))
-    (box.folder / "shots").mkdir()
     box.start_display()
     box.start("fs-uae", "frame.fs-uae")
     return poll(box, "F5", _has_stripe)

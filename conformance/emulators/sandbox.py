@@ -129,6 +129,7 @@ class Sandbox:
 def sandbox(title: str) -> Iterator[Sandbox]:
     """However the block ends, every program that it started ends too, and the folder goes."""
     with tempfile.TemporaryDirectory(prefix="joey-") as folder, ExitStack() as cleanup:
+        Path(folder, "shots").mkdir()  # for screenshots
         yield Sandbox(title, Path(folder), cleanup)
 
 

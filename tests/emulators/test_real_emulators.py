@@ -78,14 +78,16 @@ def test_the_amigas_boot_screens_do_not_pass_for_a_black_frame(need_emulator):
     assert emulators.check(port, np.zeros_like(words)).wrong_pixels == np.count_nonzero(words)
 
 
+def test_dosbox_gets_no_key_while_it_starts_however_fast_we_poll(need_emulator, monkeypatch):
+    need_emulator("dos")
+    monkeypatch.setattr("conformance.emulators.sandbox._POLL_SECONDS", 0)
+    assert emulators.check(*random_scene("dos")).wrong_pixels == 0
+
+
 def test_a_key_ends_the_com_and_text_mode_returns(need_emulator):
     need_emulator("dos")
     with sandbox("DOSBox") as box:
-        box.write("c/frame.com", FORMATS[".com"].build(random_scene("dos")[0]))
-        box.write("dosbox.conf", dosbox.SETTINGS + "echo back > ended\n")
-        (box.folder / "shots").mkdir()
-        box.start_display()
-        box.start("dosbox", "-conf", "dosbox.conf")
+        dosbox.start(random_scene("dos")[0], box, "echo back > ended")
         poll(box, "ctrl+F5", lambda shot: len(shot) == 200)
         assert not (box.folder / "c/ENDED").exists()
         box.run("xdotool", "key", "space")
