@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from adl.palette import fit_frames
-from adl.screen import Rgba, Screen, Size
+from adl.color_words import Bytes
+from adl.palette import Fitter, preview
+from adl.screen import SCREEN_SIZE, Rgba, Screen, Size
 
 __all__ = ["Drawable", "Rgba", "Size"]
 
@@ -35,4 +36,9 @@ class Drawable(ABC):
 
     def screens(self, dither: bool = False) -> Iterator[Screen]:
         """Each frame in turn, filling the screen with fitted palettes."""
-        return fit_frames(self, dither)
+        fitter = Fitter(dither, preview(self.on_screen, self.frame_count))
+        return (fitter.fit(self.on_screen(frame)) for frame in range(self.frame_count))
+
+    def on_screen(self, frame: int) -> Bytes:
+        """The RGB or RGBA that palette fitting is given."""
+        return self.truecolor(frame, SCREEN_SIZE)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from adl.color_words import Bytes
 from adl.screen import Rgba, Size
 
 FLAT_ART_COLORS = 16  # blending so few colours would only spend palette entries on blur
@@ -18,7 +19,7 @@ def fit_into(rgba: Rgba, size: Size) -> Rgba:
     return centered(rgba, size)
 
 
-def size_of(pixels: NDArray[np.uint8]) -> Size:
+def size_of(pixels: Bytes) -> Size:
     return pixels.shape[1], pixels.shape[0]
 
 
@@ -28,7 +29,7 @@ def fitted_size(own: Size, frame: Size) -> Size:
     return max(1, round(own[0] * scale)), max(1, round(own[1] * scale))
 
 
-def centered(pixels: NDArray[np.uint8], size: Size) -> NDArray[np.uint8]:
+def centered(pixels: Bytes, size: Size) -> Bytes:
     """Surround colours or indices with zeros."""
     width, height = size_of(pixels)
     left, top = (size[0] - width) // 2, (size[1] - height) // 2
@@ -37,7 +38,7 @@ def centered(pixels: NDArray[np.uint8], size: Size) -> NDArray[np.uint8]:
     return frame
 
 
-def sampled(pixels: NDArray[np.uint8], size: Size) -> NDArray[np.uint8]:
+def sampled(pixels: Bytes, size: Size) -> Bytes:
     """Resize colours or indices without blending: each pixel takes the one under its centre."""
     width, height = size_of(pixels)
     return pixels[np.ix_(_centers(height, size[1]), _centers(width, size[0]))]

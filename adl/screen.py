@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import rgb_of
+from adl.color_words import Bytes, Words, rgb_of
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, jlSurfaceT
 
 Size = tuple[int, int]  # width, height
@@ -17,9 +17,9 @@ SCREEN_SIZE: Size = (JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT)
 
 @dataclass(frozen=True, eq=False)
 class Screen:
-    indices: NDArray[np.uint8]  # (200, 320), each 0..15
-    scbs: NDArray[np.uint8]  # (200,), the palette of each line
-    palettes: NDArray[np.uint16]  # (16, 16) $0RGB words, with colour 0 black
+    indices: Bytes  # (200, 320), each 0..15
+    scbs: Bytes  # (200,), the palette of each line
+    palettes: Words  # (16, 16) $0RGB words, with colour 0 black
 
     def draw(self, surface: jlSurfaceT) -> None:
         """Replace the surface's pixels, SCBs and palettes."""
@@ -34,11 +34,11 @@ class Screen:
         width, height = JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT
         machine.jlSurfacePasteIndexed(surface, 0, 0, width, height, self.indices, width, False)
 
-    def rgb(self) -> NDArray[np.uint8]:
+    def rgb(self) -> Bytes:
         """The picture as (200, 320, 3) bytes."""
         return rgb_of(self.words())
 
-    def words(self) -> NDArray[np.uint16]:
+    def words(self) -> Words:
         """The picture as (200, 320) $0RGB words."""
-        words: NDArray[np.uint16] = self.palettes.take(self.scbs[:, None] << 4 | self.indices)
+        words: Words = self.palettes.take(self.scbs[:, None] << 4 | self.indices)
         return words

@@ -6,11 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from adl.art.palettes import Colors, as_shown
 from adl.art.sprite import Sprite
-from adl.color_words import WORD_COUNT, color_counts, words_of
+from adl.color_words import WORD_COUNT, Bytes, Words, color_counts, words_of
 from adl.drawable import Drawable
 from adl.limits import MAX_PICTURE_SIDE
 from adl.naming import pick
@@ -23,7 +22,6 @@ from adl.sources import Options, open_drawables
 from joey import jlSurfaceT
 
 FilePath = str | os.PathLike[str]
-Words = NDArray[np.uint16]
 
 SOLID_ALPHA = 128  # a surface has no translucency, so a pixel is drawn or it is not
 
@@ -111,9 +109,7 @@ class Art:
             raise ValueError(f"size {size} must be from 1 to {MAX_PICTURE_SIDE:,} on a side")
         return self.drawable.cutout(frame, size)
 
-    def _as_in_the_file(
-        self, frame: int, size: Size
-    ) -> tuple[NDArray[np.uint8], Words] | tuple[None, None]:
+    def _as_in_the_file(self, frame: int, size: Size) -> tuple[Bytes, Words] | tuple[None, None]:
         if isinstance(self.drawable, Picture):
             decoded = self.drawable.decode(frame)
             palettes = own_palettes(decoded)

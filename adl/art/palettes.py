@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from typing import SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
+
+from adl.color_words import Words
 
 Colors = Iterable[SupportsIndex]
 
 
-def as_shown(palette: Colors) -> NDArray[np.uint16]:
+def as_shown(palette: Colors) -> Words:
     """What `jlPaletteSet` would make of it: 12 bits each, and colour 0 black."""
     words = [operator.index(color) for color in palette]
     if not 1 <= len(words) <= 16:

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from adl.color_words import Bytes
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, jlSurfaceT
 
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    indices: NDArray[np.uint8]  # (height, width), each 0..15
+    indices: Bytes  # (height, width), each 0..15
     mask: NDArray[np.bool_]  # (height, width), true where the sprite is solid
     palette: tuple[int, ...]  # the 16 $0RGB words that the indices are meant for
 

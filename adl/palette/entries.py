@@ -9,7 +9,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.palette.histogram import ENTRY_COUNT, Amounts, Words, levels_of
+from adl.color_words import Words
+from adl.palette.histogram import ENTRY_COUNT, Amounts, levels_of
 
 SWAP_CANDIDATES = 12  # the worst served colours
 FAR = np.float32(2**20)  # beyond any distance

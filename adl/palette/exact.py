@@ -4,11 +4,14 @@ In general this is bin packing with shared items, so it is tried several ways. C
 never misses: a picture of up to 16 bands always comes out exactly.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import combinations, count, repeat
 
 import numpy as np
 
-from adl.palette.histogram import ENTRY_COUNT, FREE_ENTRIES, PALETTE_COUNT, Histogram, Words
+from adl.color_words import Words
+from adl.palette.histogram import ENTRY_COUNT, FREE_ENTRIES, PALETTE_COUNT, Histogram
 
 ColorSet = frozenset[int]
 
@@ -36,16 +39,34 @@ def _bands(lines: list[ColorSet]) -> list[ColorSet] | None:
             bands[-1] |= line
         else:
             bands.append(line)
-    return _if_they_fit(bands)
+    return bands if len(bands) <= PALETTE_COUNT else None
 
 
 def _hinted(lines: list[ColorSet], scbs: Iterable[int] | None) -> list[ColorSet] | None:
-    if scbs is None:
-        return None
-    groups = [ColorSet()] * PALETTE_COUNT
-    for line, scb in zip(lines, scbs, strict=True):
-        groups[scb] |= line
-    return _if_they_fit(groups)
+    """Keep to the art's own palettes, if it has any. Without SCBs, it can have only one."""
+    members: defaultdict[int, set[ColorSet]] = defaultdict(set)
+    for line, scb in zip(lines, repeat(0) if scbs is None else scbs, strict=False):
+        members[scb].add(line)
+    groups: list[ColorSet] = []
+    for own_lines in members.values():
+        colors = ColorSet().union(*own_lines)
+        if len(colors) > ENTRY_COUNT:
+            return None
+        groups += _less_one(colors, own_lines) if len(colors) == ENTRY_COUNT else [colors]
+    return _packed(groups)
+
+
+def _less_one(colors: ColorSet, lines: set[ColorSet]) -> list[ColorSet]:
+    """Sixteen colours, none black: the fewest copies, each less one, that serve all the lines.
+
+    A line is served unless it has every colour that is left out. None has all sixteen.
+    """
+    choices = (each for size in count(2) for each in combinations(sorted(colors), size))
+    left_out = next(each for each in choices if not any(line.issuperset(each) for line in lines))
+    users: dict[int, ColorSet] = dict.fromkeys(left_out, ColorSet())
+    for line in lines:
+        users[min(set(left_out) - line)] |= line
+    return list(users.values())
 
 
 def _packed(lines: list[ColorSet]) -> list[ColorSet] | None:
@@ -85,8 +106,3 @@ def _kin(lines: list[ColorSet]) -> list[ColorSet]:
             family |= max(related, key=lambda line: len(line & family) / len(line))
         families.append(family)
     return families + waiting
-
-
-def _if_they_fit(groups: list[ColorSet]) -> list[ColorSet] | None:
-    fit = len(groups) <= PALETTE_COUNT and max(map(len, groups)) <= FREE_ENTRIES
-    return groups if fit else None

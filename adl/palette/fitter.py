@@ -1,30 +1,33 @@
 """Fit a picture, or the frames of an animation one after another."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import over_black, words_of
+from adl.color_words import Bytes, Words, over_black, words_of
 from adl.palette import mapping
 from adl.palette.exact import exact_palettes
-from adl.palette.histogram import Histogram, Numbers, Words
-from adl.palette.mapping import Bytes
+from adl.palette.histogram import PALETTE_COUNT, Histogram, Numbers
+from adl.palette.lines import best_scbs
 from adl.palette.search import search
-from adl.palette.steady import Stillness, follow, with_room_for_movers
+from adl.palette.single import single_palette
+from adl.palette.steady import Stillness, adapted, follow, with_room_for_movers
 from adl.screen import SCREEN_SIZE, Screen
 
-if TYPE_CHECKING:
-    from adl.drawable import Drawable
-
 PREVIEW_FRAMES = 8
-REVIEW_EVERY = 16  # frames; a review costs a whole search
-SUDDEN_RISE = 2  # in error from one frame to the next, as at a cut, which calls a review at once
+REVIEW_EVERY = 8  # frames; a review costs a whole search
+RISE_TO_REVIEW = 1.25  # in error since the last review, as at a cut, which calls the next at once
 # A new start makes colours jump, so it must divide the error by this much.
-RESTART_GAIN_IF_MOVING, RESTART_GAIN_IF_STILL = 2, 3
+RESTART_GAIN_IF_MOVING, RESTART_GAIN_IF_STILL = 1.5, 3
+# If the last frame's palettes are this much worse than their followers, colours jump in any case.
+UPHEAVAL = 2
 UNSEEN_ERROR = 3200  # one pixel in twenty, out by one level
+# Seams stand out when a picture slides past them, so a single palette is worth some error.
+SINGLE_PALETTE_ALLOWANCE = 1.6
+RESTART_GAIN_FROM_SINGLE_PALETTE = 2  # above the allowance, so that the choice does not waver
 
 
 def fit(pixels: Bytes, dither: bool = False) -> Screen:
@@ -32,25 +35,41 @@ def fit(pixels: Bytes, dither: bool = False) -> Screen:
     return Fitter(dither).fit(pixels)
 
 
-def fit_frames(drawable: "Drawable", dither: bool = False) -> Iterator[Screen]:
-    fitter = Fitter(dither, preview(drawable))
-    for frame in range(drawable.frame_count):
-        yield fitter.fit(drawable.truecolor(frame, SCREEN_SIZE))
-
-
-def preview(drawable: "Drawable") -> Iterator[Bytes]:
+def preview(draw: Callable[[int], Bytes], frame_count: int) -> Iterator[Bytes]:
     """A few frames from across an animation, each drawn only if a `Fitter` asks for it."""
-    last = drawable.frame_count - 1
+    last = frame_count - 1
     count = min(last, PREVIEW_FRAMES)
-    for step in range(1, count + 1):
-        yield drawable.truecolor(step * last // count, SCREEN_SIZE)
+    return (draw(step * last // count) for step in range(1, count + 1))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class _Choice:
+    palettes: Words
+    scbs: Numbers
+    error: float
+    single: bool = False  # all lines are to keep to one palette
+
+    @classmethod
+    def of(cls, truth: Histogram, palettes: Words, scbs: Numbers | None = None) -> Self:
+        scbs = best_scbs(truth, palettes) if scbs is None else scbs
+        return cls(palettes, scbs, truth.errors(palettes, scbs).sum())
+
+    @classmethod
+    def of_single(cls, truth: Histogram, palette: Words) -> Self:
+        palettes, scbs = np.tile(palette, (PALETTE_COUNT, 1)), np.zeros(SCREEN_SIZE[1], np.intp)
+        return cls(palettes, scbs, truth.errors(palettes, scbs).sum(), single=True)
+
+    def screen(self, rgb: Bytes, dither: bool = False) -> Screen:
+        choose = mapping.dithered if dither else mapping.nearest
+        indices = choose(rgb, self.palettes, self.scbs)
+        return Screen(indices, self.scbs.astype(np.uint8), self.palettes)
+
+
+@dataclass(frozen=True, eq=False)
 class _Shown:
     rgb: Bytes
+    choice: _Choice
     screen: Screen
-    error: float
 
 
 class Fitter:
@@ -66,6 +85,7 @@ class Fitter:
         self._stillness = Stillness(*reversed(SCREEN_SIZE))
         self._last: _Shown | None = None
         self._frames_since_review = 0
+        self._reviewed_error = 0.0
 
     def fit(self, pixels: Bytes) -> Screen:
         """The next frame: (200, 320) of RGB or RGBA bytes."""
@@ -76,21 +96,21 @@ class Fitter:
             )
         rgb = over_black(pixels)
         if self._last is None:
-            self._last = self._first(rgb)
+            choice = self._first(words_of(rgb))
+            self._last = _Shown(rgb, choice, choice.screen(rgb, self._dither))
         elif not np.array_equal(rgb, self._last.rgb):
             self._last = self._next(rgb, self._last)
         return self._last.screen
 
-    def _first(self, rgb: Bytes) -> _Shown:
-        words = words_of(rgb)
-        truth = wanted = Histogram.of(words)
-        palettes = exact_palettes(truth, self._scb_hint)
-        if palettes is None:
-            later_frames = (words_of(over_black(frame)) for frame in self._preview)
-            wanted = with_room_for_movers(truth, words, later_frames)
-            palettes = search(wanted, self._scb_hint)
-        scbs = wanted.best_scbs(palettes)
-        return _Shown(rgb, self._screen(rgb, palettes, scbs), truth.errors(palettes, scbs).sum())
+    def _first(self, words: Words) -> _Choice:
+        truth = Histogram.of(words)
+        if (exact := exact_palettes(truth, self._scb_hint)) is not None:
+            return _Choice.of(truth, exact)
+        later_frames = (words_of(over_black(frame)) for frame in self._preview)
+        wanted = with_room_for_movers(truth, words, later_frames)
+        palettes = search(wanted or truth, self._scb_hint)
+        choice = _Choice.of(truth, palettes, best_scbs(wanted or truth, palettes))
+        return choice if wanted else _single_if_near(choice, truth)
 
     def _next(self, rgb: Bytes, last: _Shown) -> _Shown:
         words, shown = words_of(rgb), last.screen.words()
@@ -98,37 +118,60 @@ class Fitter:
         same = rgb == last.rgb
         unchanged = same[..., 0] & same[..., 1] & same[..., 2]
         rests = self._stillness.advance(unchanged)
-        palettes, scbs = last.screen.palettes, last.screen.scbs.astype(np.intp)
-        errors = truth.errors(palettes, scbs)
-        error = errors.sum()
-        if error and (exact := exact_palettes(truth)) is not None:
-            palettes, scbs, error = exact, truth.best_scbs(exact), 0
-        elif error:
+        choice = _Choice.of(truth, last.choice.palettes, last.choice.scbs)
+        if choice.error and (exact := exact_palettes(truth)) is not None:
+            choice = _Choice.of(truth, exact)
+        elif choice.error:
             wanted = Histogram.of(np.where(rests > 0, shown, words), np.maximum(rests, 1))
-            palettes, scbs = follow(wanted, palettes, scbs, errors)
-            review = self._review_is_due(error, last.error)
-            error = truth.errors(palettes, scbs).sum()
-            if review:
-                fresh = search(truth)
-                fresh_scbs = truth.best_scbs(fresh)
-                fresh_error = truth.errors(fresh, fresh_scbs).sum()
-                gain = RESTART_GAIN_IF_STILL if shown[rests > 0].any() else RESTART_GAIN_IF_MOVING
-                if error > gain * fresh_error + UNSEEN_ERROR:
-                    return _Shown(rgb, self._screen(rgb, fresh, fresh_scbs), fresh_error)
-        screen = self._screen(rgb, palettes, scbs)
-        if error or self._dither:
+            stale, choice = choice, _followed(last.choice, truth, wanted)
+            upheaval = stale.error > UPHEAVAL * choice.error
+            if self._review_is_due(choice.error) or upheaval:
+                still = np.where(rests > 0, shown, 0)
+                restart = self._restart(choice, truth, rgb, still, upheaval)
+                self._reviewed_error = (restart or choice).error
+                if restart:
+                    return _Shown(rgb, restart, restart.screen(rgb, self._dither))
+        screen = choice.screen(rgb, self._dither)
+        if choice.error or self._dither:
             _keep_colors(screen, shown, unchanged)
-        return _Shown(rgb, screen, error)
+        return _Shown(rgb, choice, screen)
 
-    def _review_is_due(self, error: float, last_error: float) -> bool:
+    def _review_is_due(self, error: float) -> bool:
         self._frames_since_review += 1
-        if error > SUDDEN_RISE * last_error or self._frames_since_review == REVIEW_EVERY:
+        risen = error > RISE_TO_REVIEW * self._reviewed_error
+        if risen or self._frames_since_review == REVIEW_EVERY:
             self._frames_since_review = 0
         return self._frames_since_review == 0
 
-    def _screen(self, rgb: Bytes, palettes: Words, scbs: Numbers) -> Screen:
-        choose = mapping.dithered if self._dither else mapping.nearest
-        return Screen(choose(rgb, palettes, scbs), scbs.astype(np.uint8), palettes)
+    def _restart(
+        self, now: _Choice, truth: Histogram, rgb: Bytes, still: Words, upheaval: bool
+    ) -> _Choice | None:
+        """A new start, if it is worth the jump. `still` is what shows at rest, and 0 elsewhere."""
+        fresh = _Choice.of(truth, search(truth))
+        gain = 1 if upheaval else RESTART_GAIN_IF_MOVING
+        if not still.any():
+            fresh = _single_if_near(fresh, truth)
+            if fresh.single and not now.single:
+                return fresh
+        elif (fresh.screen(rgb, self._dither).words() != still)[still > 0].any():
+            gain = RESTART_GAIN_IF_STILL
+        if now.single and not fresh.single:
+            gain = max(gain, RESTART_GAIN_FROM_SINGLE_PALETTE)
+        unseen = UNSEEN_ERROR if gain > 1 else 0
+        return fresh if now.error > gain * fresh.error + unseen else None
+
+
+def _followed(last: _Choice, truth: Histogram, wanted: Histogram) -> _Choice:
+    errors = truth.errors(last.palettes, last.scbs)
+    if last.single:
+        return _Choice.of_single(truth, adapted(wanted, last.palettes, last.scbs, errors)[0])
+    return _Choice.of(truth, *follow(wanted, last.palettes, last.scbs, errors))
+
+
+def _single_if_near(choice: _Choice, truth: Histogram) -> _Choice:
+    """For a picture that moves all over: one palette, if that is nearly as good as `choice`."""
+    single = _Choice.of_single(truth, single_palette(truth.counts()))
+    return single if single.error <= SINGLE_PALETTE_ALLOWANCE * choice.error else choice
 
 
 def _keep_colors(screen: Screen, shown: Words, unchanged: NDArray[np.bool_]) -> None:

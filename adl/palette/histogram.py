@@ -6,13 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import LEVEL, WORD_COUNT, color_counts, rgb_of
+from adl.color_words import LEVEL, WORD_COUNT, Words, color_counts, rgb_of
 
 PALETTE_COUNT = 16
 ENTRY_COUNT = 16
 FREE_ENTRIES = ENTRY_COUNT - 1  # entry 0 is always black
 
-Words = NDArray[np.uint16]
 Numbers = NDArray[np.intp]
 Amounts = NDArray[np.float64]  # whole numbers, held as floats for the sake of matrix products
 
@@ -21,6 +20,7 @@ Amounts = NDArray[np.float64]  # whole numbers, held as floats for the sake of m
 class Histogram:
     colors: Words  # ascending, so black is first; it is there even if no pixel has it
     weights: Amounts  # (lines, colours)
+    smoothness: NDArray[np.float64]  # (lines - 1,), the share of pixels that match the one below
 
     @classmethod
     def of(cls, words: Words, pixel_weights: Numbers | None = None) -> Self:
@@ -31,7 +31,12 @@ class Histogram:
         cells = column_of.take(words) + len(colors) * np.arange(len(words))[:, None]
         flat_weights = None if pixel_weights is None else pixel_weights.ravel()
         counts = np.bincount(cells.ravel(), flat_weights, len(words) * len(colors))
-        return cls(colors, counts.reshape(len(words), -1).astype(np.float64))
+        smoothness = np.count_nonzero(words[:-1] == words[1:], axis=1) / words.shape[1]
+        return cls(colors, counts.reshape(len(words), -1).astype(np.float64), smoothness)
+
+    def counts(self) -> Numbers:
+        """Of each of the 4,096 words, over all the lines."""
+        return np.bincount(self.colors, self.weights.sum(axis=0), WORD_COUNT).astype(np.intp)
 
     def by_palette(self, scbs: Numbers) -> Amounts:
         """The lines of each palette added up, as (palettes, colours)."""
@@ -48,10 +53,6 @@ class Histogram:
         nearest = distances(palettes, self.colors).min(axis=1).astype(np.float64)
         errors: Amounts = np.einsum("lc,lc->l", self.weights, nearest[scbs])
         return errors
-
-    def best_scbs(self, palettes: Words) -> Numbers:
-        scbs: Numbers = self.line_errors(palettes).argmin(axis=1)
-        return scbs
 
 
 def levels_of(words: Words) -> NDArray[np.float32]:

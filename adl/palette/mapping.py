@@ -3,10 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import LEVEL, WORD_COUNT, rgb_of, words_of
-from adl.palette.histogram import ENTRY_COUNT, Numbers, Words, distances
-
-Bytes = NDArray[np.uint8]
+from adl.color_words import LEVEL, WORD_COUNT, Bytes, Words, rgb_of, words_of
+from adl.palette.histogram import ENTRY_COUNT, Numbers, distances
 
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
 LUMA = np.array([30, 59, 11])

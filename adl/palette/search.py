@@ -5,8 +5,10 @@ It is k-means twice over: colours gather around entries, and lines around palett
 
 import numpy as np
 
+from adl.color_words import Words
 from adl.palette.entries import Demand, recentered, seeded, swapped
-from adl.palette.histogram import FREE_ENTRIES, PALETTE_COUNT, Amounts, Histogram, Numbers, Words
+from adl.palette.histogram import FREE_ENTRIES, PALETTE_COUNT, Amounts, Histogram, Numbers
+from adl.palette.lines import best_scbs
 
 MAX_ROUNDS = 8
 WORTH_ANOTHER_ROUND = 0.97  # the error after a round, as a share of that before
@@ -24,12 +26,12 @@ def search(histogram: Histogram, scb_hint: Numbers | None = None) -> Words:
         demand = Demand.of(histogram.colors, histogram.by_palette(scbs))
         for step in (recentered, swapped, swapped, recentered):
             palettes = step(palettes, demand)
-        choices = histogram.line_errors(palettes)
-        errors = choices.min(axis=1)
+        scbs = best_scbs(histogram, palettes)
+        errors = histogram.errors(palettes, scbs)
         if errors.sum() >= WORTH_ANOTHER_ROUND * error:
             break
         error = errors.sum()
-        palettes, scbs = with_idle_palettes_shared(palettes, choices.argmin(axis=1), errors)
+        palettes, scbs = with_idle_palettes_shared(palettes, scbs, errors)
     return palettes
 
 

@@ -1,12 +1,11 @@
-"""One palette for a picture of any size, as a sprite needs: it can land on any line."""
+"""One palette for a picture of any size, such as a sprite, which can land on any line."""
 
 import numpy as np
 
-from adl.color_words import WORD_COUNT
+from adl.color_words import WORD_COUNT, Bytes, Words
 from adl.palette import mapping
 from adl.palette.entries import Demand, recentered, seeded, swapped
-from adl.palette.histogram import ENTRY_COUNT, Numbers, Words
-from adl.palette.mapping import Bytes
+from adl.palette.histogram import ENTRY_COUNT, Numbers
 
 ROUNDS = 12
 ROWS_AT_ONCE = 64  # bounds the memory; a multiple of the dither pattern's height

@@ -1,7 +1,8 @@
 """Carry palettes from one frame to the next, changing as little as will do.
 
 A still part of the picture asks for the colours that it shows already, and counts many times
-over. A moving part asks for its true colours. Then entries and lines move only for a clear gain.
+over. A moving part asks for its true colours. Entries and lines move only for a gain, but a
+small one will do: many small steps are seen less than the leap that waiting would end in.
 """
 
 from collections.abc import Iterable
@@ -9,16 +10,18 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import WORD_COUNT
+from adl.color_words import WORD_COUNT, Words
 from adl.palette.entries import Demand, recentered, swapped
-from adl.palette.histogram import PALETTE_COUNT, Amounts, Histogram, Numbers, Words
+from adl.palette.histogram import PALETTE_COUNT, Amounts, Histogram, Numbers
+from adl.palette.lines import best_scbs
 from adl.palette.search import with_idle_palettes_shared
 
 BLOCK = 8  # single pixels stand still by chance, in any slow movement; whole blocks do not
 LONGEST_REST = 32  # in frames, and so the most that a still pixel counts for
-ENTRY_SLACK = 0.25  # of a level, so that an entry does not waver between two
-SWAP_GAIN = 0.125  # of the palette's error
-LINE_GAIN = 0.5  # of the line's error: a line that changes palette shows as a streak
+ROUNDS = 2  # of moving entries and then lines, in each frame
+ENTRY_SLACK = 0.125  # of a level, so that an entry does not waver between two
+SWAP_GAIN = 1 / 32  # of the palette's error
+LINE_GAIN = 0.25  # of the line's error: a line that changes palette changes all its colours
 STILL_PIXELS_WORTH_GUARDING = 32  # on one line
 MOVER_WEIGHT = 4  # what moves is what is looked at
 MOVERS_SHARE = 32  # pixels of one line, at most: a large mover is in the first frame already
@@ -47,7 +50,16 @@ def follow(
     wanted: Histogram, palettes: Words, scbs: Numbers, line_errors: Amounts
 ) -> tuple[Words, Numbers]:
     """Adapt to `wanted`. `line_errors` is how far each line would be from the truth otherwise."""
-    palettes, scbs = with_idle_palettes_shared(palettes, scbs, line_errors)
+    for _ in range(ROUNDS):
+        palettes, scbs = with_idle_palettes_shared(palettes, scbs, line_errors)
+        palettes = adapted(wanted, palettes, scbs, line_errors)
+        leaving = np.arange(PALETTE_COUNT) != scbs[:, None]
+        scbs = best_scbs(wanted, palettes, leaving * LINE_GAIN * line_errors[:, None])
+    return palettes, scbs
+
+
+def adapted(wanted: Histogram, palettes: Words, scbs: Numbers, line_errors: Amounts) -> Words:
+    """As `follow`, but each line keeps to its palette."""
     demand = Demand.of(wanted.colors, wanted.by_palette(scbs))
     least_gains: Amounts = np.bincount(scbs, line_errors, PALETTE_COUNT) * np.float64(SWAP_GAIN)
     palettes = recentered(palettes, demand, ENTRY_SLACK)
@@ -55,15 +67,17 @@ def follow(
         before, palettes = palettes, swapped(palettes, demand, least_gains)
         if np.array_equal(before, palettes):
             break
-    errors = wanted.line_errors(palettes)
-    gains = errors[np.arange(len(scbs)), scbs] - errors.min(axis=1)
-    return palettes, np.where(gains > LINE_GAIN * line_errors, errors.argmin(axis=1), scbs)
+        palettes = recentered(palettes, demand, ENTRY_SLACK)
+    return palettes
 
 
-def with_room_for_movers(own: Histogram, first: Words, later_frames: Iterable[Words]) -> Histogram:
+def with_room_for_movers(
+    own: Histogram, first: Words, later_frames: Iterable[Words]
+) -> Histogram | None:
     """The first frame's `own` colours, and those of things that will pass over its still parts.
 
     Otherwise they would have to take their entries from the background when they arrive.
+    None if no part is still.
     """
     still = first > 0
     movers = np.zeros((len(first), WORD_COUNT))
@@ -72,7 +86,7 @@ def with_room_for_movers(own: Histogram, first: Words, later_frames: Iterable[Wo
         moved = frame != first
         still &= ~moved
         if still.sum(axis=1).max() < STILL_PIXELS_WORTH_GUARDING:
-            return own
+            return None
         seen = Histogram.of(frame, moved.astype(np.intp))
         movers[:, seen.colors] += seen.weights
         frame_count += 1
@@ -91,4 +105,4 @@ def with_room_for_movers(own: Histogram, first: Words, later_frames: Iterable[Wo
     totals = np.maximum(weights.sum(axis=1, keepdims=True), 16 * MOVERS_SHARE)
     weights = np.ceil(weights * 16 * MOVERS_SHARE / totals)
     weights[:, colors.searchsorted(own.colors)] += 16 * own.weights
-    return Histogram(colors, weights)
+    return Histogram(colors, weights, own.smoothness)

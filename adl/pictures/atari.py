@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from adl.color_words import LEVEL
-from adl.pictures.frame import Bytes, Frame, from_planes, read_start, wrong_length
+from adl.color_words import LEVEL, Bytes
+from adl.pictures.frame import Frame, from_planes, read_start, wrong_length
 from joey.errors import InputError
 
 DEGAS_LENGTHS = (32_034, 32_066)

@@ -7,11 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from adl.color_words import Bytes
 from adl.limits import MAX_PICTURE_SIDE
 from adl.screen import Rgba, Size
 from joey.errors import InputError
-
-Bytes = NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)

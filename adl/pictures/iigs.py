@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from adl.color_words import rgb_of
-from adl.pictures.frame import Bytes, Frame, read_start, wrong_length
+from adl.color_words import Bytes, rgb_of
+from adl.pictures.frame import Frame, read_start, wrong_length
 from joey.errors import InputError
 
 LENGTH = 32_768

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from adl.pictures.frame import Bytes, Frame, check_size, from_planes, opaque, read_start
+from adl.color_words import Bytes
+from adl.pictures.frame import Frame, check_size, from_planes, opaque, read_start
 from joey.errors import InputError
 
 MASK_PLANE, TRANSPARENT_COLOR = 1, 2  # Header.masking
@@ -116,6 +117,8 @@ def _display_mode(header: Header, chunks: Chunks) -> int:
 def _check_supported(header: Header, mode: int, chunks: Chunks, path: Path) -> None:
     if mode & HAM:
         raise InputError("HAM (hold-and-modify) pictures are not supported", path)
+    if b"DCOL" in chunks:
+        raise InputError("direct-colour pictures (a DCOL chunk) are not supported", path)
     for name in LINE_PALETTE_CHUNKS:
         if name in chunks:
             raise InputError(f"per-line palettes in a {_label(name)} chunk are not supported", path)

@@ -5,9 +5,8 @@ from functools import cached_property
 from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
 
-from adl.color_words import over_black, words_of
+from adl.color_words import Words, over_black, words_of
 from adl.drawable import Drawable
 from adl.palette import Fitter, preview
 from adl.pictures.frame import Frame
@@ -43,15 +42,12 @@ class Picture(Drawable):
         return _placed(rgba, decoded, size)
 
     def screens(self, dither: bool = False) -> Iterator[Screen]:
-        fitter = None
+        later_frames = preview(self.on_screen, self.frame_count)
+        fitter = Fitter(dither, later_frames, scb_hint=self.decode(0).scbs)
         for number in range(self.frame_count):
             frame = self.decode(number)
             rgba = _placed(frame.rgba, frame, SCREEN_SIZE)
-            screen = _with_own_indices(frame, rgba)
-            if screen is None:
-                fitter = fitter or Fitter(dither, preview(self), scb_hint=frame.scbs)
-                screen = fitter.fit(rgba)
-            yield screen
+            yield _with_own_indices(frame, rgba) or fitter.fit(rgba)
 
     @cached_property
     def notes(self) -> Sequence[str]:
@@ -61,14 +57,14 @@ class Picture(Drawable):
         notes = []
         if shown != (width, height):
             notes.append(f"scaled from {width}x{height} to {shown[0]}x{shown[1]}")
-        wanted = words_of(over_black(self.truecolor(0, SCREEN_SIZE)))
+        wanted = words_of(over_black(self.on_screen(0)))
         if changed := np.count_nonzero(next(self.screens()).words() != wanted):
             where = " in frame 0" if self.frame_count > 1 else ""
             notes.append(f"palette fitting changed {changed} of {wanted.size} pixels{where}")
         return notes
 
 
-def own_palettes(frame: Frame) -> NDArray[np.uint16] | None:
+def own_palettes(frame: Frame) -> Words | None:
     """The file's palettes as words, if a surface can hold its indices as they are."""
     if frame.indices is None or frame.palettes is None or frame.indices.max() > 15:
         return None

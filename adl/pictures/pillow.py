@@ -57,7 +57,9 @@ class PillowFrames:
         return float(self._image.info.get("duration") or UNTIMED_FRAME_MILLISECONDS) / 1000
 
     def _current(self) -> Frame:
-        image = ImageOps.exif_transpose(self._image)
+        # Converters turn a photograph upright and still copy its EXIF rotation into the PNG.
+        is_png = self._image.format == "PNG"
+        image = self._image.copy() if is_png else ImageOps.exif_transpose(self._image)
         if image.mode == "P":
             image.apply_transparency()
             palette = np.array(image.getpalette("RGBA") or [], np.uint8).reshape(1, -1, 4)
@@ -80,7 +82,8 @@ class PillowFrames:
             cause = "not a picture in any known format, or its header is cut short or damaged"
             raise InputError(cause, self._path) from None
         except Exception as error:  # each of Pillow's decoders fails in a way of its own
-            raise InputError(f"the picture is cut short or damaged: {error}", self._path) from None
+            cause = f"the picture is cut short or damaged, or Pillow cannot read its kind: {error}"
+            raise InputError(cause, self._path) from None
 
 
 def _with_indices_of(first: Frame, later: Frame) -> Frame:

@@ -1,15 +1,15 @@
 """Synths as a source of frames for the ports."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from adl.color_words import Bytes
 from adl.drawable import Drawable
-from adl.palette import Fitter
 from adl.pictures import read_rgba
 from adl.scinth.definition import load
 from adl.scinth.layers import Layer, render, unknown_parameter
-from adl.screen import SCREEN_SIZE, Rgba, Screen, Size
+from adl.screen import SCREEN_SIZE, Rgba, Size
 
 FRAMES_PER_SECOND = 60
 DEFAULT_FRAMES = 60
@@ -45,11 +45,10 @@ class Animation(Drawable):
         layers = (replace(layer, time=layer.time + elapsed) for layer in self._layers)
         return render(layers, size or SCREEN_SIZE, self._images)
 
-    def screens(self, dither: bool = False) -> Iterator[Screen]:
+    def on_screen(self, frame: int) -> Bytes:
         # The colours are already blended over black. The alpha that blending leaves behind would
         # darken them a second time, and the server's window ignores it too.
-        fitter = Fitter(dither)
-        return (fitter.fit(self.truecolor(frame)[..., :3]) for frame in range(self.frame_count))
+        return self.truecolor(frame)[..., :3]
 
 
 def drawables(

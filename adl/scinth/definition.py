@@ -53,7 +53,9 @@ def _build(document: Document) -> ScinthDef:
     notes = []
     mode = (source.options or schema.Options()).polygon_mode
     if mode not in POLYGON_MODES:
-        notes.append(f"polygonMode {mode[:40]!r} is not fill, line or point, so it means fill")
+        line, _ = document.place(("options", "polygonMode"))
+        given = f"polygonMode {mode[:40]!r} at line {line}"
+        notes.append(f"{given} is not fill, line or point, so it means fill")
         mode = "fill"
     quad = Quad(source.shape.width_edges, source.shape.height_edges, mode)
     plan = Plan(source.vgens, used, tweens, quad)

@@ -1,4 +1,4 @@
-"""The Quad: a grid of cells over the canvas, each cut from bottom left to top right."""
+"""The Quad: a grid over the canvas, whose cells are split along the rising diagonal."""
 
 from dataclasses import dataclass
 

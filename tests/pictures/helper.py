@@ -18,6 +18,11 @@ def squared_error(one, other):
     return np.mean((one.astype(float) - other) ** 2)
 
 
+def seam_count(screen):
+    """How many lines have other colours on offer than the line above."""
+    return np.count_nonzero(np.diff(screen.palettes[screen.scbs].astype(int), axis=0).any(axis=1))
+
+
 def save_indexed(path, indices, words, **options):
     image = Image.fromarray(np.array(indices, np.uint8))
     image.putpalette(rgb(words).tobytes())

@@ -157,6 +157,11 @@ def test_the_game_moves_by_itself_and_alike_on_two_ports(game, monkeypatch):
     assert play(game, monkeypatch, "st", set()) == alone
 
 
+def test_the_game_raises_no_portability_note(joey, examples):
+    result = joey("verify", examples / "game/game.py", "--strict", "--port", "st", "--frames", 60)
+    assert result.returncode == 0, result.stdout
+
+
 def test_the_game_obeys_the_keys(game, monkeypatch):
     assert play(game, monkeypatch, "dos", {"up"}) != play(game, monkeypatch, "dos", {"down"})
 

@@ -197,6 +197,7 @@ REFUSALS = [
     ("a.neo", b"\0\0\0\1" + bytes(32_124), "medium resolution"),
     ("a.iff", ilbm(1, 1, 6, bytes(12), CAMG=(0x800).to_bytes(4)), "HAM"),
     ("a.iff", ilbm(1, 1, 6, bytes(12), CMAP=bytes(48)), "HAM"),
+    ("a.iff", ilbm(1, 1, 6, bytes(12), DCOL=bytes([2, 2, 2, 0])), "DCOL"),
     ("a.iff", ilbm(1, 1, 4, bytes(8), PCHG=bytes(20)), "PCHG"),
     ("a.iff", ilbm(1, 1, 4, bytes(8), compression=2), "compression 2"),
     ("a.iff", ilbm(1, 1, 12, bytes(24)), "12 planes"),

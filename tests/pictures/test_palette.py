@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from adl.palette import fit
-from tests.pictures.helper import COLUMNS, ROWS, rgb, squared_error
-from tools.bench.palette import landscape, squared_errors
+from adl.palette import Fitter, fit
+from tests.pictures.helper import COLUMNS, ROWS, rgb, seam_count, squared_error
+from tools.bench.palette import landscape, plasma, squared_errors
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -109,3 +109,17 @@ def test_a_landscape_beats_one_palette():
 def test_photographs_beat_one_palette(corpus, name):
     with Image.open(corpus / "scinth" / "media" / name) as photograph:
         assert decibels_above_pillow(np.asarray(photograph.resize((320, 200)))) >= 3.5
+
+
+def test_art_whose_palettes_each_have_sixteen_colours_is_exact_in_two_copies_of_each():
+    random = np.random.default_rng(3)
+    own_palettes = [random.permutation(30)[:16] * 0x83 + 1 for _ in range(8)]
+    scbs = random.integers(0, 8, 200).astype(np.uint8)
+    # A line does without its palette's first colour or its second.
+    offers = (np.delete(own_palettes[scb], random.integers(2)) for scb in scbs)
+    picture = rgb([random.choice(random.permutation(offer)[:7], 320) for offer in offers])
+    assert np.array_equal(Fitter(scb_hint=scbs).fit(picture).rgb(), picture)
+
+
+def test_a_smooth_picture_is_cut_into_bands_and_not_streaked():
+    assert seam_count(fit(plasma(59))) <= 20

@@ -90,6 +90,13 @@ def test_a_photograph_is_turned_as_its_camera_says(tmp_path):
     assert upright[16:, :, :3].max() < 5
 
 
+def test_the_rotation_that_a_converter_left_in_a_png_is_ignored(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.new("RGB", (32, 16)).save(tmp_path / "a.png", exif=exif)
+    assert read_rgba(tmp_path / "a.png").shape == (16, 32, 4)
+
+
 def test_sixteen_bit_grey_is_scaled(tmp_path):
     Image.fromarray(np.array([[0, 0x8080, 0xFFFF]], np.uint16)).save(tmp_path / "a.png")
     assert read_rgba(tmp_path / "a.png")[0, :, 0].tolist() == [0, 0x80, 0xFF]

@@ -4,16 +4,10 @@ import numpy as np
 import pytest
 
 from adl.palette import Fitter, fit
-from tests.pictures.helper import COLUMNS, ROWS, Film, rgb, squared_error
-from tools.bench.palette import landscape
+from tests.pictures.helper import COLUMNS, ROWS, Film, rgb, seam_count, squared_error
+from tools.bench.palette import flicker, landscape, plasma, rainbow
 
 BACKGROUND = landscape()
-
-
-def plasma(frame):
-    time = frame / 20
-    waves = np.sin(COLUMNS / 30 + time) + np.sin(ROWS / 23 - time) + np.sin((ROWS + COLUMNS) / 41)
-    return (127.5 + 127.5 * np.sin(1.5 * waves[..., None] + [0, 2, 4])).astype(np.uint8)
 
 
 def ball(frame):
@@ -61,6 +55,39 @@ def test_a_plasma_changes_far_less_than_when_each_frame_is_fitted_afresh():
     assert changes(steady).mean() < changes(afresh).mean() / 2
     last = film.frames[-1]
     assert squared_error(steady[-1].rgb(), last) < 1.5 * squared_error(afresh[-1].rgb(), last)
+
+
+@pytest.mark.parametrize("previewed", [True, False])
+def test_a_plasma_of_one_ramp_has_no_seams_and_keeps_its_colours(previewed):
+    frames = list(map(plasma, range(0, 40, 2)))
+    screens = list(Film(frames).screens() if previewed else map(Fitter().fit, frames))
+    if not previewed:
+        del screens[0]  # nothing said that it would move
+    assert [seam_count(screen) for screen in screens] == [0] * len(screens)
+    assert len(np.unique([screen.words() for screen in screens])) <= 20
+
+
+def test_a_drifting_rainbow_is_nearly_as_true_as_fresh_fits_and_far_steadier():
+    film = Film(map(rainbow, range(16)))
+    steady, afresh = list(film.screens()), [fit(frame) for frame in film.frames]
+    errors = [squared_error(each[-1].rgb(), film.frames[-1]) for each in (steady, afresh)]
+    assert errors[0] < 1.2 * errors[1]
+    assert flicker(steady, film.frames) < 0.7 * flicker(afresh, film.frames)
+    assert max(map(seam_count, steady)) <= 20
+
+
+def test_a_turning_square_of_colours_ends_nearly_as_true_as_a_fresh_fit():
+    def square(angle):
+        x, y = (COLUMNS - 160) / 64, (ROWS - 100) / 64
+        u, v = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
+        colors = 127 + 127 * np.dstack([u, v, u * v])
+        inside = (np.maximum(abs(u), abs(v)) < 1)[..., None]
+        return np.where(inside, colors, rgb(0x468)).astype(np.uint8)
+
+    film = Film(map(square, np.linspace(-1.5, 0, 8)))
+    *_, last = film.screens()
+    fresh_error = squared_error(fit(square(0)).rgb(), square(0))
+    assert squared_error(last.rgb(), square(0)) < 1.3 * fresh_error
 
 
 def test_a_fade_from_black_ends_as_a_good_picture():

@@ -88,6 +88,15 @@ def test_a_translucent_picture_is_not_darkened_again_on_the_screen():
     assert (screen.rgb() == 153).all()
 
 
+def test_a_synth_of_one_ramp_keeps_to_a_single_palette_from_its_first_frame():
+    distance = V("VLength", 1, V("VNormPos", 2))
+    waves = (V("VSinOsc", 1, 1, V("VMul", 1, distance, 9), scale, 0.5) for scale in (0.5, -0.5))
+    rings = define(
+        V("VRGBOut", 4, *waves, V("VSinOsc", 1, 1, V("VMul", 1, distance, 18), 0.5, 0.5))
+    )
+    assert not any(screen.scbs.any() for screen in Animation([Layer(rings)], frames=6).screens())
+
+
 def test_the_benchmark_compares_two_ways_to_the_same_picture():
     ours = render([Layer(ripples_definition(), 0.7)])
     assert np.abs(ours.astype(int) - ripples_in_numpy(0.7)).max() <= 1

@@ -7,13 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from adl.pictures import read_rgba
 from adl.scinth import Layer, load, render
 from joey.errors import InputError
 
-
-@cache
-def picture(path):
-    return np.asarray(Image.open(path).convert("RGBA"))
+image_buffer = cache(read_rgba)  # as --image loads one
 
 
 def largest_difference(folder, case):
@@ -21,9 +19,10 @@ def largest_difference(folder, case):
         Layer(*load(folder / layer["def"]).values(), layer["time"], layer["parameters"])
         for layer in case["layers"]
     ]
-    images = {int(number): picture(folder / file) for number, file in case["images"].items()}
+    images = {int(number): image_buffer(folder / file) for number, file in case["images"].items()}
     ours = render(layers, (case["width"], case["height"]), images)
-    difference = np.abs(ours.astype(np.int16) - picture(folder / case["png"]))
+    with Image.open(folder / case["png"]) as theirs:
+        difference = np.abs(ours.astype(np.int16) - np.asarray(theirs.convert("RGBA")))
     difference[case.get("ignore", {}).get("rows", [])] = 0
     difference[:, case.get("ignore", {}).get("columns", [])] = 0
     return int(difference.max())

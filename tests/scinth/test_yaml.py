@@ -78,7 +78,7 @@ def test_a_repeated_name_replaces_the_earlier_definition_and_says_so():
 def test_an_unknown_polygon_mode_means_fill_and_says_so():
     (lamp,) = load_text(LAMP + "options: {polygonMode: dots}").values()
     assert (render([Layer(lamp)], (5, 5))[..., 2] == 255).all()
-    assert "'dots'" in lamp.notes[0]
+    assert "'dots' at line 14" in lamp.notes[0]
 
 
 def test_a_long_chain_that_reads_each_vgen_twice():
