@@ -4,9 +4,9 @@ Rectangles drawn evenly from the C ranges mostly miss the screen, so each value 
 table in which an entry's weight is how often it appears. The simplest entry comes first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from hypothesis import strategies as st
 
@@ -24,6 +24,17 @@ _PICKS = st.binary(min_size=5, max_size=5).map(int.from_bytes)  # `integers` fav
 
 def evenly(table: Sequence[Item]) -> st.SearchStrategy[Item]:
     return _PICKS.map(lambda pick: table[pick % len(table)])
+
+
+class Pick(Protocol):
+    """Chooses an entry of a table."""
+
+    def __call__(self, table: Sequence[Item], /) -> Item: ...
+
+
+@st.composite
+def _picked(draw: st.DrawFn, make: Callable[[Pick], Item]) -> Item:
+    return make(lambda table: table[draw(_PICKS) % len(table)])
 
 
 def _mix(*parts: tuple[int, Sequence[Item]]) -> list[Item]:
@@ -51,6 +62,7 @@ def _extents(size: int) -> list[tuple[str, int]]:
     """How a span's length is chosen: outright, by its end, or so that a sum wraps."""
     notable = [size // 2, size - 1, size, size + 1, 127, 128, 129, 255, 256, 257, 512, 1024]
     onto_screen = [0, 1, 7, 16, 17, 100, size - 1]
+    huge = [32767, 32768, 32768, 32769, 32780, 40000, 65520, 65534, 65535, 65535]
     return _mix(
         (10, [("length", n) for n in (1, 1, 2, 3)]),
         (24, [("length", n) for n in range(1, 50)]),
@@ -58,65 +70,108 @@ def _extents(size: int) -> list[tuple[str, int]]:
         (3, [("length", 0)]),
         (5, [("length", n) for n in notable]),
         (42, [("end", n) for n in _coordinates(size)]),
-        (
-            6,
-            [
-                ("length", n)
-                for n in (32767, 32768, 32768, 32769, 32780, 40000, 65520, 65534, 65535)
-            ],
+        (8, [("length", n) for n in huge]),
+        (8, [("end", wrap + n) for wrap in (32768, 65536, 65536) for n in onto_screen]),
+    )
+
+
+class _Spans(NamedTuple):
+    starts: Sequence[int]
+    extents: Sequence[tuple[str, int]]
+
+    def pick(self, pick: Pick, scale: int = 1) -> tuple[int, int]:
+        start, (how, value) = pick(self.starts), pick(self.extents)
+        if how == "end":
+            start, end = sorted((start, value))
+            value = -(-(end - start) // scale) or 1
+        return start, min(value, 0xFFFF)
+
+
+def _styles(size: int) -> dict[str, _Spans]:
+    short = [("length", n) for n in range(1, 66)]
+    return {
+        "any": _Spans(_coordinates(size), _extents(size)),
+        "inside": _Spans(range(size), short * 5 + [("end", n) for n in range(size + 1)]),
+        "thin": _Spans(
+            [*(0, size - 1) * 8, *(-1, -2, size - 2) * 4, *range(size)],
+            short[:4] * 2 + short[: size // 20] + [("length", 0)],
         ),
-        (6, [("end", wrap + n) for wrap in (32768, 65536, 65536) for n in onto_screen]),
-    )
+        "cut": _Spans([*range(-17, 0), *range(size - 17, size)], short[15:]),
+        "aligned": _Spans(
+            range(-16, size, 8),
+            [("length", n) for n in [*(8, 16, 32) * 12, *range(8, size + 1, 8)]],
+        ),
+        "whole": _Spans(
+            [0, 0, 0, 0, 0, 1, 1, -1, 8, 16],
+            [("end", size + n) for n in (0, 0, 0, 0, 0, -1, -1, 1, -16, 40)],
+        ),
+    }
 
 
-_X, _Y = evenly(_coordinates(JL_SURFACE_WIDTH)), evenly(_coordinates(JL_SURFACE_HEIGHT))
-_WIDTH, _HEIGHT = evenly(_extents(JL_SURFACE_WIDTH)), evenly(_extents(JL_SURFACE_HEIGHT))
-_FLAG = evenly([False, True])
-_STRIDE = evenly(
-    _mix(
-        (30, [("past w", 0)]),
-        (25, [("past w", n) for n in (1, 1, 2, 3, 4, 7, 8, 16, 33)]),
-        (8, [("exactly", 0)]),
-        (12, [("past w", -1), ("past w", -2), ("past w", -9), ("exactly", 1), ("exactly", 2)]),
-        (13, [("exactly", n) for n in (160, 255, 256, 257, 320, 320, 400, 1024, 4096)]),
-        (12, [("exactly", n) for n in (16384, 32767, 32768, 32769, 40000, 65535)]),
-    )
+_ACROSS, _DOWN = _styles(JL_SURFACE_WIDTH), _styles(JL_SURFACE_HEIGHT)
+Shapes = Sequence[tuple[_Spans, _Spans]]
+
+
+def _shapes(*styles: tuple[int, str, str]) -> Shapes:
+    """A shortcut in a port needs both axes to suit it, which two free choices would seldom do."""
+    return [(_ACROSS[across], _DOWN[down]) for share, across, down in styles for _ in range(share)]
+
+
+ANY_SHAPE = _shapes(
+    (10, "any", "any"),
+    (2, "any", "thin"),
+    (4, "inside", "any"),
+    (2, "inside", "inside"),
+    (3, "thin", "any"),
+    (4, "cut", "cut"),
+    (2, "aligned", "aligned"),
+    (1, "aligned", "any"),
+    (3, "whole", "whole"),
+    (2, "whole", "any"),
 )
-SEEDS = _PICKS
+# These cost little and seldom overlap, so many alignments and widths can be tried at once.
+STRIPS = _shapes(
+    (3, "any", "thin"),
+    (6, "inside", "thin"),
+    (4, "thin", "thin"),
+    (2, "cut", "thin"),
+    (1, "aligned", "thin"),
+)
+_STRIDES = _mix(
+    (30, [("past w", 0)]),
+    (25, [("past w", n) for n in (1, 1, 2, 3, 4, 7, 8, 16, 33)]),
+    (8, [("exactly", 0)]),
+    (12, [("past w", -1), ("past w", -2), ("past w", -9), ("exactly", 1), ("exactly", 2)]),
+    (13, [("exactly", n) for n in (160, 255, 256, 257, 320, 320, 400, 1024, 4096)]),
+    (12, [("exactly", n) for n in (16384, 32767, 32768, 32769, 40000, 65535)]),
+)
+_POINT_X, _POINT_Y = (
+    _mix((40, [0, -1, size - 1, size]), (60, _coordinates(size)))
+    for size in (JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT)
+)
+_LAST_X, _LAST_Y = JL_SURFACE_WIDTH - 1, JL_SURFACE_HEIGHT - 1
+_CORNERS = [*[None] * 20, (0, 0), (_LAST_X, 0), (0, _LAST_Y), *[(_LAST_X, _LAST_Y)] * 3]
+NIBBLES = [*[0, 15] * 4, *range(16)]
+LINES = _mix((3, [0, 199, 199, 1, 198, 127, 128]), (3, range(JL_SURFACE_HEIGHT)))
+ANY_SEED = range(2**30)
+SEEDS = evenly(ANY_SEED)
 _CLEAN = bytes(byte & 15 for byte in range(256))
 
 
-def _span(start: int, extent: tuple[str, int], scale: int = 1) -> tuple[int, int]:
-    how, value = extent
-    if how == "end":
-        start, end = sorted((start, value))
-        value = -(-(end - start) // scale) or 1
-    return start, min(value, 0xFFFF)
-
-
-@st.composite
-def rectangles(draw: st.DrawFn) -> tuple[int, int, int, int]:
-    """`x, y, w, h`, mostly across an edge of the screen or of a byte or word."""
-    x, w = _span(draw(_X), draw(_WIDTH))
-    y, h = _span(draw(_Y), draw(_HEIGHT))
+def rectangle(pick: Pick, shapes: Shapes = ANY_SHAPE, scale: int = 1) -> tuple[int, int, int, int]:
+    across, down = pick(shapes)
+    (x, w), (y, h) = across.pick(pick, scale), down.pick(pick)
     return x, y, w, h
 
 
-def points() -> st.SearchStrategy[tuple[int, int]]:
-    """`x, y`, often the last pixel on a side or the first beyond it."""
-    across, down = (
-        evenly(_mix((40, [0, -1, size - 1, size]), (60, _coordinates(size))))
-        for size in (JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT)
-    )
-    return st.tuples(across, down)
+def point(pick: Pick) -> tuple[int, int]:
+    return pick(_CORNERS) or (pick(_POINT_X), pick(_POINT_Y))
 
 
-@st.composite
-def transfers(draw: st.DrawFn, rows_may_overlap: bool) -> Transfer:
-    double_wide = draw(_FLAG)
-    x, w = _span(draw(_X), draw(_WIDTH), 2 if double_wide else 1)
-    y, h = _span(draw(_Y), draw(_HEIGHT))
-    how, stride = draw(_STRIDE)
+def transfer(pick: Pick, shapes: Shapes = ANY_SHAPE, rows_may_overlap: bool = False) -> Transfer:
+    double_wide = pick([False, True])
+    x, y, w, h = rectangle(pick, shapes, 2 if double_wide else 1)
+    how, stride = pick(_STRIDES)
     stride = max(0, min(w + stride, 0xFFFF)) if how == "past w" else stride
     if stride < w and h > 1 and not rows_may_overlap:
         stride = w
@@ -125,6 +180,11 @@ def transfers(draw: st.DrawFn, rows_may_overlap: bool) -> Transfer:
         # Keep the rows that reach the screen, if any did.
         y, h = max(y, min(y + h, 2) - most_rows), most_rows
     return Transfer(x, y, w, h, stride, double_wide)
+
+
+def palette(pick: Pick) -> tuple[int, ...]:
+    random, mask = Random(pick(ANY_SEED)), pick([0xFFF, 0xFFF, 0xFFF, 0xFFFF])
+    return tuple(random.choice([0xFFF, 0, *[random.getrandbits(16) & mask] * 8]) for _ in range(16))
 
 
 def paste_data(seed: int, count: int) -> bytes:
@@ -155,12 +215,19 @@ class Paste(NamedTuple):
     doubleWide: bool
 
 
-@st.composite
-def pastes(draw: st.DrawFn) -> Paste:
-    """Each `src` has exactly the bytes that its call needs."""
-    shape = draw(transfers(rows_may_overlap=True))
-    source = paste_buffer(paste_step(0, shape, paste_data(draw(SEEDS), shape.kept_size())))
+def _paste(pick: Pick) -> Paste:
+    shape = transfer(pick, rows_may_overlap=True)
+    source = paste_buffer(paste_step(0, shape, paste_data(pick(ANY_SEED), shape.kept_size())))
     return Paste(*shape[:4], source.tobytes(), shape.stride, shape.double_wide)
+
+
+def pastes() -> st.SearchStrategy[Paste]:
+    """Each `src` has exactly the bytes that its call needs."""
+    return _picked(_paste)
+
+
+def transfers(rows_may_overlap: bool) -> st.SearchStrategy[Transfer]:
+    return _picked(lambda pick: transfer(pick, ANY_SHAPE, rows_may_overlap))
 
 
 def snaps() -> st.SearchStrategy[Transfer]:
@@ -168,28 +235,25 @@ def snaps() -> st.SearchStrategy[Transfer]:
     return transfers(rows_may_overlap=False)
 
 
-_NIBBLES = evenly([*[0, 15] * 4, *range(16)])
-_LINES = evenly(_mix((3, [0, 199, 199, 1, 198, 127, 128]), (3, range(JL_SURFACE_HEIGHT))))
+def rectangles() -> st.SearchStrategy[tuple[int, int, int, int]]:
+    """`x, y, w, h`, mostly across an edge of the screen or of a byte or word."""
+    return _picked(rectangle)
+
+
+def points() -> st.SearchStrategy[tuple[int, int]]:
+    """`x, y`, often the last pixel on a side or the first beyond it."""
+    return _picked(point)
 
 
 def colors() -> st.SearchStrategy[int]:
     """An index or a palette number, often the first or last."""
-    return _NIBBLES
+    return evenly(NIBBLES)
 
 
 def lines() -> st.SearchStrategy[int]:
-    return _LINES
-
-
-def _palette(seed: int) -> tuple[int, ...]:
-    random = Random(seed)
-    mask = 0xFFFF if seed % 4 == 3 else 0xFFF
-    return tuple(random.choice([0xFFF, *[random.getrandbits(16) & mask] * 7]) for _ in range(16))
-
-
-_PALETTES = SEEDS.map(_palette)
+    return evenly(LINES)
 
 
 def palettes() -> st.SearchStrategy[tuple[int, ...]]:
     """16 words. Colour 0 is seldom black, and some have junk above bit 11."""
-    return _PALETTES
+    return _picked(palette)

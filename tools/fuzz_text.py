@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from conformance.calls import API_CALLS
+from conformance.export.c_listing import listing
 from conformance.export.c_program import c_program
-from conformance.export.c_statements import listing
 from conformance.export.python_program import python_program
 from conformance.fuzz.shrink import Reproducer
 from conformance.targets import PortTarget, port_target

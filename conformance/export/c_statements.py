@@ -2,14 +2,15 @@
 
 import textwrap
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from conformance.calls import CALLS, NULL, PRESENT, WAIT, Role, Scope
 from conformance.export.sparse import sparse
 from conformance.library.hashes import content_key
-from conformance.library.portable import portable
+from conformance.library.portable import portable, slack
+from conformance.library.watch import Watch
 from conformance.mismatch import surface_name
 from conformance.printing import C_WORDS, call_text
 from conformance.reference.machine import Reference
@@ -54,6 +55,7 @@ class Statements:
     def __init__(self, checks: Checks) -> None:
         self.checks = checks
         self._reference = Reference()
+        self._watch = Watch()
         self._has_presented = False
         self._content_ids: dict[bytes, int] = {}
         self._contents: dict[int, bytes] = {}  # by surface, when its hash was last checked
@@ -61,20 +63,23 @@ class Statements:
     def for_step(self, step: Step) -> tuple[list[str], list[str]]:
         """The statements that make the call, and those that check the surfaces afterwards."""
         expected = Expected(self._reference, play_on_reference(self._reference, step))
+        due = self._watch.due_after(step, expected.named_by(step))
+        for number in self._watch.unseen:
+            self._contents.pop(number, None)  # only a single call is bound to change a hash
         given = portable(step)
         if given is None or CALLS[step.call].scope in (Scope.PYTHON, Scope.MARK):
             return [], []
         if step.call == "jlSurfaceCreate":
             self._contents.pop(step.args[0], None)
         making = list(self._make(given, expected.result))
-        return making, self.check_surfaces(expected.named_by(step))
+        return making, self.check_surfaces(due)
 
     def check_surfaces(self, numbers: Iterable[int] | None = None) -> list[str]:
         surfaces = self._reference.surfaces
         return [
             line
             for number in dict.fromkeys(surfaces if numbers is None else numbers)
-            if number or self.checks.stage
+            if number in surfaces and (number or self.checks.stage)
             for line in self._check(number, surfaces[number])
         ]
 
@@ -97,11 +102,12 @@ class Statements:
             case "jlSurfaceCreate":
                 yield from [f"expect(({text}) != NULL);"] * result
             case "jlSurfacePasteIndexed":
-                yield from _fill_buffer(paste_buffer(step))
+                yield from _fill_buffer(paste_buffer(step), slack(step))
+                yield "protect_end();"
                 yield f"{text};"
                 yield _check_buffer(paste_buffer(step))
             case "jlSurfaceSnapIndexed":
-                yield f"new_buffer({Transfer.of(step).size}ul, 0x{FILLER:02X});"
+                yield f"new_buffer({Transfer.of(step).size}ul, 0x{FILLER:02X}, {slack(step)});"
                 yield f"{text};"
                 yield _check_buffer(result)
             case "jlPaletteSet":
@@ -110,7 +116,7 @@ class Statements:
                 yield "  check_colors(words); }"
             case "jlPaletteGet":
                 yield f"{{ static const uint16_t words[16] = {_words(result)};"
-                yield f"  new_buffer(32ul, 0x{FILLER:02X}); {text};"
+                yield f"  new_buffer(32ul, 0x{FILLER:02X}, 0); {text};"
                 yield "  check_colors(words); }"
             case "jlScbGet" | "jlSamplePixel":
                 yield f"expect({text} == {result});"
@@ -162,9 +168,9 @@ class Statements:
             yield f"check_hash({name}, &{name}_hash, {C_WORDS[changed]}, {content});"
 
 
-def _fill_buffer(buffer: Bytes) -> Iterator[str]:
+def _fill_buffer(buffer: Bytes, misalignment: int) -> Iterator[str]:
     background, runs = sparse(buffer, _LONGEST_ARRAY)
-    yield f"new_buffer({buffer.size}ul, 0x{background:02X});"
+    yield f"new_buffer({buffer.size}ul, 0x{background:02X}, {misalignment});"
     for offset, data in runs:
         values = "\n    ".join(textwrap.wrap(", ".join(map(str, data)), 92))
         yield f"{{ static const uint8_t data[] = {{{values}}};"
@@ -185,10 +191,3 @@ def _path(slot: int) -> str:
 
 def _words(words: Iterable[int]) -> str:
     return f"{{{', '.join(f'0x{word:03X}' for word in words)}}}"
-
-
-def listing(steps: Sequence[Step]) -> str:
-    """The calls of a replay and their buffers, for reading: its checks are left out."""
-    statements = Statements(Checks.of(steps))
-    lines = [line for step in steps for line in statements.for_step(step)[0]]
-    return "\n".join(line for line in lines if not line.startswith(("check_", "keep_", "restore_")))

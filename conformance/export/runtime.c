@@ -16,6 +16,19 @@
 #define JL_COLOR_BITS 4
 #endif
 
+/* Where the system can, a hang and a read past the end of a source are caught too. */
+#if defined __linux__ || defined __APPLE__
+#define JL_POSIX
+#ifndef JL_TIMEOUT
+#define JL_TIMEOUT 5 /* seconds for a step; 0 for no limit */
+#endif
+#include <sys/mman.h>
+#include <unistd.h>
+#define PAGE_BYTES ((size_t)sysconf(_SC_PAGESIZE))
+#else
+#define PAGE_BYTES ((size_t)16)
+#endif
+
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -54,13 +67,18 @@ typedef struct { uint32_t codegenBytes; uint16_t maxSurfaces; uint32_t audioByte
 
 static long step, last_slot = -1;
 static const char *step_text = "starting";
-static int running;
-static uint8_t *block, *buffer;
+static int running, leaving;
+static uint8_t *block, *buffer, *fence;
 static size_t buffer_size;
 
-/* The helpers are not static, since a replay that leaves one unused must still compile cleanly. */
+/* Nothing here may clash with a name in the port, and a replay need not use all of it. */
+#ifdef __GNUC__
+#define HELPER static __attribute__((unused))
+#else
+#define HELPER static
+#endif
 
-const char *path(long slot)
+HELPER const char *path(long slot)
 {
     static char name[32];
     if (slot > last_slot) last_slot = slot;
@@ -68,7 +86,7 @@ const char *path(long slot)
     return name;
 }
 
-void stop(void)
+HELPER void stop(void)
 {
 #if JL_USE_SHUTDOWN
     if (running) jlShutdown();
@@ -81,28 +99,42 @@ static void leave(int status, const char *problem)
     long slot;
     if (problem && step < 0) printf("FAIL at the end: %s\n", problem);
     else if (problem) printf("FAIL at step %ld, %s: %s\n", step, step_text, problem);
-    fflush(stdout);
+    fflush(NULL);
     for (slot = last_slot; slot >= 0; slot--) remove(path(slot));
+#ifdef JL_POSIX
+    if (leaving++) _exit(status);
+#endif
     exit(status);
+}
+
+HELPER void exited(void)
+{
+    if (!leaving++) leave(1, "it ended the program");
 }
 
 static void crashed(int number)
 {
     signal(number, SIG_DFL);
+#ifdef JL_POSIX
+    if (number == SIGALRM) leave(1, "it hung");
+#endif
     leave(1, "it crashed");
 }
 
-void begin(long index, const char *text)
+HELPER void begin(long index, const char *text)
 {
     step = index;
     step_text = text;
+#ifdef JL_POSIX
+    alarm(JL_TIMEOUT);
+#endif
 #ifdef JL_VERBOSE
     printf("%ld %s\n", index, text);
     fflush(stdout);
 #endif
 }
 
-void expect(int right)
+HELPER void expect(int right)
 {
     if (!right) leave(1, "it returned the wrong result");
 }
@@ -117,13 +149,18 @@ static void dirty_the_heap(void)
     while (i--) free(blocks[i]);
 }
 
-void start(unsigned max_surfaces)
+HELPER void start(unsigned max_surfaces)
 {
     static jlConfigT config;
     signal(SIGSEGV, crashed);
     signal(SIGILL, crashed);
     signal(SIGFPE, crashed);
     signal(SIGABRT, crashed);
+#ifdef JL_POSIX
+    signal(SIGBUS, crashed);
+    signal(SIGALRM, crashed);
+    if (!config.maxSurfaces) atexit(exited); /* on the first start only */
+#endif
     stop();
     dirty_the_heap();
     config.maxSurfaces = (uint16_t)max_surfaces;
@@ -135,7 +172,7 @@ void start(unsigned max_surfaces)
     running = 1;
 }
 
-int finish(void)
+HELPER int finish(void)
 {
     stop();
     printf("PASS: every step gave the right result\n");
@@ -175,31 +212,49 @@ static void *allocate(unsigned long size)
     return memory;
 }
 
-void new_buffer(unsigned long size, int background)
+/* The buffer ends `slack` bytes before a page does, so it is aligned as it was for joey. */
+HELPER void new_buffer(unsigned long size, int background, int slack)
 {
+    unsigned long before_fence = GUARD_BYTES + size + slack;
     free(block);
-    block = (uint8_t *)allocate(size + 2 * GUARD_BYTES);
-    buffer = block + GUARD_BYTES;
+    block = (uint8_t *)allocate(before_fence + 2 * PAGE_BYTES + GUARD_BYTES);
+    fence = block + before_fence;
+#ifdef JL_POSIX
+    fence += -(size_t)fence % PAGE_BYTES;
+#else
+    fence += (size_t)(-before_fence % PAGE_BYTES);
+#endif
     buffer_size = (size_t)size;
-    memset(block, GUARD_VALUE, buffer_size + 2 * GUARD_BYTES);
+    buffer = fence - slack - buffer_size;
+    memset(buffer - GUARD_BYTES, GUARD_VALUE, buffer_size + 2 * GUARD_BYTES);
     memset(buffer, background, buffer_size);
 }
 
-void put(unsigned long offset, const uint8_t *data, size_t count)
+HELPER void protect_end(void)
+{
+#ifdef JL_POSIX
+    mprotect(fence, PAGE_BYTES, PROT_NONE);
+#endif
+}
+
+HELPER void put(unsigned long offset, const uint8_t *data, size_t count)
 {
     memcpy(buffer + offset, data, count);
 }
 
-void check_buffer(unsigned long wanted)
+HELPER void check_buffer(unsigned long wanted)
 {
     size_t i;
+#ifdef JL_POSIX
+    mprotect(fence, PAGE_BYTES, PROT_READ | PROT_WRITE);
+#endif
     for (i = 0; i < GUARD_BYTES; i++)
-        if (block[i] != GUARD_VALUE || buffer[buffer_size + i] != GUARD_VALUE)
+        if ((buffer - GUARD_BYTES)[i] != GUARD_VALUE || buffer[buffer_size + i] != GUARD_VALUE)
             leave(1, "it wrote outside its buffer");
     check_crc(crc_bytes(CRC_START, buffer, buffer_size), wanted, "the buffer is wrong afterwards");
 }
 
-void check_pixels(const jlSurfaceT *s, unsigned long wanted)
+HELPER void check_pixels(const jlSurfaceT *s, unsigned long wanted)
 {
     static uint8_t row[320 + GUARD_BYTES];
     unsigned long crc = CRC_START;
@@ -213,29 +268,26 @@ void check_pixels(const jlSurfaceT *s, unsigned long wanted)
 }
 
 /* A load that fails may overwrite pixels, so they are put aside before it and back after it. */
-static jlSurfaceT *kept;
+static uint8_t *kept[200];
 
-static void copy_pixels(jlSurfaceT *dst, const jlSurfaceT *src)
+HELPER void keep_pixels(const jlSurfaceT *s)
+{
+    int16_t y;
+    for (y = 0; y < 200; y++) {
+        kept[y] = (uint8_t *)allocate(320);
+        jlSurfaceSnapIndexed(s, 0, y, 320, 1, kept[y], 320, false);
+    }
+}
+
+HELPER void restore_pixels(jlSurfaceT *s)
 {
     static uint8_t row[320];
     int16_t y;
     for (y = 0; y < 200; y++) {
-        jlSurfaceSnapIndexed(src, 0, y, 320, 1, row, 320, false);
-        jlSurfacePasteIndexed(dst, 0, y, 320, 1, row, 320, false);
+        jlSurfaceSnapIndexed(s, 0, y, 320, 1, row, 320, false);
+        if (memcmp(row, kept[y], 320)) jlSurfacePasteIndexed(s, 0, y, 320, 1, kept[y], 320, false);
+        free(kept[y]);
     }
-}
-
-void keep_pixels(const jlSurfaceT *s)
-{
-    kept = jlSurfaceCreate();
-    if (!kept) leave(2, "there is no spare surface to replay it with");
-    copy_pixels(kept, s);
-}
-
-void restore_pixels(jlSurfaceT *s)
-{
-    copy_pixels(s, kept);
-    jlSurfaceDestroy(kept);
 }
 
 static uint8_t file_data[FILE_BYTES + 1];
@@ -248,7 +300,7 @@ static long read_file(const char *name)
     return size;
 }
 
-void check_file(const char *name, unsigned long scbs, unsigned long little, unsigned long big)
+HELPER void check_file(const char *name, unsigned long scbs, unsigned long little, unsigned long big)
 {
     unsigned long palettes;
     if (read_file(name) != FILE_BYTES) leave(1, "the file has the wrong size");
@@ -258,7 +310,7 @@ void check_file(const char *name, unsigned long scbs, unsigned long little, unsi
 }
 
 /* Sets `count` bytes at `offset` to `value`. With a count of 0, makes the file end there. */
-void damage(const char *name, long offset, int value, int count)
+HELPER void damage(const char *name, long offset, int value, int count)
 {
     long size = read_file(name), length = count ? size : offset, i;
     FILE *file;
@@ -271,7 +323,7 @@ void damage(const char *name, long offset, int value, int count)
 }
 
 #if JL_USE_SCBS
-void check_scbs(const jlSurfaceT *s, unsigned long wanted)
+HELPER void check_scbs(const jlSurfaceT *s, unsigned long wanted)
 {
     unsigned long crc = CRC_START;
     uint16_t line;
@@ -283,18 +335,18 @@ void check_scbs(const jlSurfaceT *s, unsigned long wanted)
 #if JL_USE_PALETTES
 #define COLORS ((uint16_t *)(void *)buffer)
 
-void new_colors(const uint16_t *words)
+HELPER void new_colors(const uint16_t *words)
 {
-    new_buffer(32, 0);
+    new_buffer(32, 0, 0);
     memcpy(buffer, words, 32);
 }
 
-void check_colors(const uint16_t *words)
+HELPER void check_colors(const uint16_t *words)
 {
     check_buffer(crc_bytes(CRC_START, (const uint8_t *)words, 32) ^ CRC_START);
 }
 
-void check_palettes(const jlSurfaceT *s, unsigned long wanted)
+HELPER void check_palettes(const jlSurfaceT *s, unsigned long wanted)
 {
     static uint16_t colors[32];
     unsigned long crc = CRC_START;
@@ -309,7 +361,7 @@ void check_palettes(const jlSurfaceT *s, unsigned long wanted)
 
 #if JL_USE_HASH
 /* The algorithm is the port's own. Equal contents have one number, or -1 once the table is full. */
-void check_hash(const jlSurfaceT *s, uint32_t *last, bool changed, int content)
+HELPER void check_hash(const jlSurfaceT *s, uint32_t *last, bool changed, int content)
 {
     static uint32_t hashes[1024];
     static int known;
@@ -330,18 +382,18 @@ static unsigned long error_crc(void)
     return text ? crc_bytes(CRC_START, (const uint8_t *)text, strlen(text)) : 0;
 }
 
-void keep_error(void)
+HELPER void keep_error(void)
 {
     error_before = error_crc();
 }
 
-void check_error(void)
+HELPER void check_error(void)
 {
     if (error_crc() != error_before) leave(1, "it set jlLastError");
 }
 #endif
 
-void check_display(unsigned long four_bits, unsigned long three_bits)
+HELPER void check_display(unsigned long four_bits, unsigned long three_bits)
 {
 #if JL_USE_DISPLAY
     uint16_t *words = (uint16_t *)allocate(128000ul);

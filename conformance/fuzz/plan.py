@@ -1,10 +1,11 @@
 """Which calls a search will judge, which it will use to do so, and which it must skip."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.calls import API_CALLS, READ_DISPLAY
 from conformance.library.coverage import REQUIRED_CALLS, calls_to_use, unchecked, why_not
+from conformance.library.process import MOST_SURFACES
 from conformance.targets import LibraryTarget, Target
 
 
@@ -18,10 +19,18 @@ class Plan:
 
     @property
     def unchecked(self) -> list[str]:
-        return unchecked(self.used)
+        room = room_of(self.targets)
+        crowds = f"more than {room} surfaces at once, since jlSurfaceCreate then returns NULL"
+        return unchecked(self.used) + [crowds] * (room < MOST_SURFACES)
 
     def target_named(self, name: str) -> Target:
         return next(target for target in self.targets if target.name == name)
+
+
+def room_of(targets: Sequence[Target]) -> int:
+    """How many surfaces a trace may hold at once."""
+    rooms = (target.library.room for target in targets if isinstance(target, LibraryTarget))
+    return min(rooms, default=MOST_SURFACES)
 
 
 def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
@@ -32,6 +41,9 @@ def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
     judged = frozenset(wanted) - skipped.keys()
     used = calls_to_use(judged, exports)
     narrowed = [
-        LibraryTarget(t.library, used) if isinstance(t, LibraryTarget) else t for t in targets
+        LibraryTarget(replace(target.library, room=target.library.measure_room()), used)
+        if isinstance(target, LibraryTarget)
+        else target
+        for target in targets
     ]
     return Plan(narrowed, judged, used, skipped, whole_api=not named)

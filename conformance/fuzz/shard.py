@@ -13,12 +13,14 @@ import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from conformance.fuzz.edges import count_edges
+from conformance.fuzz.plan import room_of
 from conformance.fuzz.traces import traces
+from conformance.library.watch import LOOK_AWAY
 from conformance.lockstep import Disagreement, first_disagreement
-from conformance.targets import Target
+from conformance.targets import LibraryTarget, Target
 from conformance.trace.step import Step
 
-# About a second, which is how long Ctrl-C has to wait. In a longer run Hypothesis would also
+# A second or two, which is how long Ctrl-C has to wait. In a longer run Hypothesis would also
 # spend most examples on near copies, and each of those replays a whole trace for one new call.
 _EXAMPLES_IN_A_SHARD = 9
 
@@ -37,12 +39,14 @@ class Tally:
     failure: Failure | None = None
 
     def judge(self, steps: list[Step], targets: Sequence[Target]) -> None:
+        if not any(isinstance(target, LibraryTarget) for target in targets):
+            steps = [step for step in steps if step != LOOK_AWAY]
         found = first_disagreement(steps, [target.start() for target in targets])
         if found:
             steps = steps[: found.index + 1]
             self.failure = Failure(steps, found)
         self.traces += 1
-        self.calls.update(step.call for step in steps)
+        self.calls.update(step.call for step in steps if step != LOOK_AWAY)
         self.edges.update(count_edges(steps))
 
     def add(self, other: "Tally") -> None:
@@ -76,7 +80,7 @@ class RandomShard:
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        @hypothesis.given(traces(self.calls))
+        @hypothesis.given(traces(self.calls, room=room_of(self.targets)))
         def explore(steps: list[Step]) -> None:
             in_time = not tally.traces or time.monotonic() < deadline
             # The first example is always the same, and as plain as a trace can be.

@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from conformance.calls import CALLS, STAGE, WAIT, Role, Scope
+from conformance.calls import CALLS, PASTE, STAGE, WAIT, Role, Scope
 from conformance.fuzz.shard import Failure
 from conformance.fuzz.simpler import simplify
 from conformance.library.portable import portable
+from conformance.library.watch import LOOK_AWAY
 from conformance.lockstep import first_disagreement
 from conformance.mismatch import Aspect, Pictures
 from conformance.reference.display import picture
@@ -30,9 +31,9 @@ class Reproducer(Failure):
 
     @property
     def length(self) -> int:
-        """The jl calls in it, not counting `jlInit`."""
+        """The jl calls in it, not counting `jlInit` unless that is all."""
         made = [step for step in self.steps if CALLS[step.call].scope is Scope.API]
-        return sum(step.call != "jlInit" for step in made)
+        return sum(step.call != "jlInit" for step in made) or 1
 
     def pictures(self) -> Pictures:
         """A fault that shows in no picture, such as a crash, gets the right one on both sides."""
@@ -82,7 +83,13 @@ def shrink(
     if best.disagreement.step is None and best.disagreement.mismatch.aspect is Aspect.DISPLAY:
         steps.append(Step(WAIT))  # a program sees the wrong page only once it is flipped to
     with suppress(KeyboardInterrupt):
-        best = _failure_of(steps, target) or (best if quick is target else failure)
+        if confirmed := _failure_of(steps, target):
+            best = confirmed
+        elif quick is not target:
+            best, remark = (
+                failure,
+                "a call that was only slow misled shrinking, so it is not shrunk",
+            )
     return Reproducer(best.steps, best.disagreement, remark)
 
 
@@ -120,8 +127,11 @@ class _Shrinker:
         before = None
         while before != self.best.steps:
             before = self.best.steps
+            if LOOK_AWAY in before:  # most faults show without, and at the call that is to blame
+                self.attempt([step for step in before if step != LOOK_AWAY])
             self._drop_steps()
             self._merge_surfaces()
+            self._draw_on_black()
             for index in reversed(range(len(self.best.steps))):
                 for step in self.best.steps[index : index + 1]:
                     simplify(step, self._calls, partial(self._replace, index))
@@ -145,6 +155,15 @@ class _Shrinker:
             others = [step for step in self.best.steps if step != created]
             if len(others) < len(self.best.steps):
                 self.attempt([_renamed(step, {old: numbers[0]}) for step in others])
+
+    def _draw_on_black(self) -> None:
+        """Drawing in colour 0 needs a coloured background first, and colour 1 would not."""
+        steps = self.best.steps
+        if any(step.named().get("color") == 0 for step in steps):
+            inked = [s.replace(color=1) if s.named().get("color") == 0 else s for s in steps]
+            drawing = (i for i, s in enumerate(steps) if s.call == PASTE or "color" in s.named())
+            first = next(drawing)
+            self.attempt(inked[:first] + inked[first + 1 :])
 
     def _replace(self, index: int, step: Step) -> bool:
         steps = [*self.best.steps[:index], step, *self.best.steps[index + 1 :]]

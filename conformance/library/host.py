@@ -66,14 +66,15 @@ class Host:
         return list(starmap(self.functions[name], lists)), ""
 
     def _call_with_buffer(
-        self, name: str, args: list[object], position: int, use: str, data: bytes
+        self, name: str, args: list[object], position: int, use: str, data: bytes, slack: int = 0
     ) -> tuple[object, str]:
         if use == "kept":  # the library may hold on to this pointer
             args[position] = ctypes.create_string_buffer(data)
             self.kept.append(args[position])
             return self.functions[name](*args), ""
-        # An input ends right at the fence, so that reading past it crashes.
-        before = _GUARD + data + (_GUARD if use == "output" else b"")
+        # An input ends at the fence, but for its slack, so that reading past it crashes.
+        tail = _GUARD[:slack] + (_GUARD if use == "output" else b"")
+        before = _GUARD + data + tail
         if len(before) > self.arena.end:
             self.arena = Arena(len(before))
         start, end = self.arena.end - len(before), self.arena.end
@@ -83,7 +84,7 @@ class Host:
         after = self.arena.memory[start:end]
         if use == "output":
             result = after[len(_GUARD) : len(_GUARD) + len(data)]
-            before = _GUARD + result + _GUARD
+            before = _GUARD + result + tail
         if after == before:
             return result, ""
         at = next(at for at in range(len(after)) if after[at] != before[at]) - len(_GUARD)

@@ -27,6 +27,15 @@ def portable(step: Step) -> Step | None:
     return step
 
 
+def slack(step: Step) -> int:
+    """How many bytes short of an aligned address the buffer of a paste or snap ends.
+
+    With none, a read past the end meets a page that cannot be read. But then a buffer of whole
+    words would always be aligned, so at an odd y there are some.
+    """
+    return (0, 1, 0, 2, 0, 3, 0, 1)[Transfer.of(step).y % 8]
+
+
 def _visible_part(step: Step) -> Step | None:
     x, y, w, h = (step.named()[name] for name in "xywh")
     if step.call != PASTE:

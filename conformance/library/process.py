@@ -9,19 +9,23 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from conformance.calls import API_CALLS, CALLS, PASTE, SNAP, Role
+from conformance.library.portable import slack
 from conformance.mismatch import Aspect, Mismatch
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer
 from conformance.trace.step import Step
+from joey.constants import DEFAULT_MAX_SURFACES
 from joey.errors import InputError
 
 DEFAULT_TIMEOUT_SECONDS = 2.0
 ESSENTIAL_CALLS = ("jlSurfaceCreate", "jlSurfaceDestroy", PASTE, SNAP)
+MOST_SURFACES = 20  # that the fuzzer holds at once, besides the stage
+_FEWEST_SURFACES = 2
 _LOAD_SECONDS = 20
 _HOST = Path(__file__).with_name("host.py")
 _TABLE = {
@@ -46,12 +50,24 @@ class Library:
     path: Path  # absolute
     timeout: float = DEFAULT_TIMEOUT_SECONDS  # for one call
     color_bits: int = 4  # of each channel, that its display keeps
+    room: int = MOST_SURFACES
 
     def exports(self) -> frozenset[str]:
         """The jl calls that it has."""
         process = LibraryProcess(self)
         process.close()
         return process.exports
+
+    def measure_room(self) -> int:
+        """How many surfaces it will hold at once. A small pool is no fault, but a leak is."""
+        process = LibraryProcess(self)
+        with closing(process), suppress(Mismatch):  # the search will meet it again, and shrink it
+            if "jlInit" in process.exports:
+                process.call(Step("jlInit", (DEFAULT_MAX_SURFACES + 1,)), {})
+            for count in range(MOST_SURFACES):
+                if process.call(Step("jlSurfaceCreate", (1,)), {}) is None:
+                    return max(count, _FEWEST_SURFACES)
+        return MOST_SURFACES
 
 
 class LibraryProcess:
@@ -162,9 +178,9 @@ def _c_arguments(step: Step, pointers: Pointers, path: Path | None) -> list[obje
             case Role.COLORS:
                 args.append(("input", struct.pack("=16H", *values[name])))
             case Role.SOURCE:
-                args.append(("input", paste_buffer(step).tobytes()))
+                args.append(("input", paste_buffer(step).tobytes(), slack(step)))
             case Role.TARGET:
-                args.append(("output", bytes([FILLER]) * Transfer.of(step).size))
+                args.append(("output", bytes([FILLER]) * Transfer.of(step).size, slack(step)))
             case Role.COLORS_OUT | Role.DISPLAY_OUT:
                 args.append(("output", bytes([FILLER]) * _OUTPUT_SIZES[kind.role]))
     return args

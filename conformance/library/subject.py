@@ -19,6 +19,7 @@ from conformance.calls import (
 from conformance.library.hashes import HashRules
 from conformance.library.portable import portable
 from conformance.library.process import Library, LibraryProcess, Look, Pointers
+from conformance.library.watch import Watch
 from conformance.mismatch import (
     Aspect,
     Mismatch,
@@ -69,6 +70,12 @@ class LibrarySubject(Subject):
         if self.process is None and step.call != "jlInit":
             self._start(Step("jlInit", (0,)))
         self._follow(step, expected)
+        surfaces = expected.reference.surfaces
+        for number in self._watch.due_after(step, expected.named_by(step)):
+            if number in self._pointers and number in surfaces:
+                self._check_surface(number, surfaces[number])
+        for number in self._watch.unseen:
+            self._hashes.forget(number)  # only a single call is bound to change a hash
 
     def check_everything(self, expected: Expected) -> None:
         if self.alive and self.process:
@@ -101,7 +108,7 @@ class LibrarySubject(Subject):
         self.close()
         self.process = LibraryProcess(self.library)
         self._pointers: Pointers = {NULL: None}
-        self._hashes = HashRules()
+        self._hashes, self._watch = HashRules(), Watch()
         self._stage_hash: int | None = None
         self._has_presented = self._has_landed = False
         if "jlInit" in self.usable:
@@ -125,8 +132,6 @@ class LibrarySubject(Subject):
             self._skip(step, expected)
         elif step.call != "jlInit" and (given := portable(step)):
             self._make(given, expected)
-        for number in self._pointers.keys() & expected.named_by(step):
-            self._check_surface(number, expected.reference.surfaces[number])
 
     def _make(self, step: Step, expected: Expected) -> None:
         match step.call:
@@ -189,7 +194,8 @@ class LibrarySubject(Subject):
         pointer = self._call(step)
         if pointer is None or pointer in self._pointers.values():
             self._lost_a_surface = True  # no later call could be given this surface
-            what = "NULL" if pointer is None else "a surface that is still in use"
+            null = f"NULL with {sum(held > STAGE for held in self._pointers)} created and in use"
+            what = null if pointer is None else "a surface that is still in use"
             raise Mismatch(Aspect.RESULT, f"{step.call} returned {what}")
         self._pointers[number] = pointer
         self._hashes.forget(number)
@@ -220,7 +226,13 @@ class LibrarySubject(Subject):
 
     def _check_display(self, presented: Surface) -> None:
         if self._has_landed and (got := self.display()) is not None:
-            compare_display(picture(presented, (self.library.color_bits,) * 3), got)
+            try:
+                compare_display(picture(presented, (self.library.color_bits,) * 3), got)
+            except Mismatch as mismatch:
+                # The top three bits of each channel, in a picture's packed pixels.
+                if mismatch.pictures and not ((mismatch.pictures.wanted ^ got) & 0xE0E0E0).any():
+                    mismatch.detail += ". If the display keeps three bits, pass --color-bits 3"
+                raise
 
     def _last_error(self) -> object:
         return self._look(Step("jlLastError")) if "jlLastError" in self.usable else None

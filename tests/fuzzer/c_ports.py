@@ -4,6 +4,9 @@ import re
 import subprocess
 from pathlib import Path
 
+from conformance.library.process import Library
+from conformance.targets import choose_targets
+
 EXAMPLE = Path(__file__).parents[2] / "examples" / "c-port"
 PASTE_START = "    long scale = doubleWide ? 2 : 1;"
 SNAP_START = "    long step = doubleWide ? 2 : 1;"
@@ -104,6 +107,13 @@ FAULTS = {
         "jlSurfaceT *s = malloc(sizeof *s);",
         "static int used; jlSurfaceT *s = ++used > 64 ? 0 : malloc(sizeof *s);",
         "result",
+    ),
+    "whole words taken as aligned": (
+        *before(
+            PASTE_START,
+            "if (w % 4 == 0 && srcStride % 4 == 0) src -= (uintptr_t)src % 4;",
+        ),
+        "pixels",
     ),
     "range excludes its end": (
         "lastLine - firstLine + 1",
@@ -207,6 +217,10 @@ def build(gcc, folder, source):
     command = [gcc, "-O1", "-w", "-shared", "-fPIC", f"-I{EXAMPLE}", "-o", "libport.so", "port.c"]
     subprocess.run(command, cwd=folder, check=True)
     return folder / "libport.so"
+
+
+def target_of(library, **options):
+    return choose_targets((), Library(library, **options))[0]
 
 
 def run_replay(gcc, replay, library, *flags):

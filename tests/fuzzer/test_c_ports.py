@@ -10,9 +10,8 @@ from conformance.export.c_program import c_program
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import RandomShard
-from conformance.library.process import ESSENTIAL_CALLS, Library
+from conformance.library.process import ESSENTIAL_CALLS
 from conformance.lockstep import first_disagreement
-from conformance.targets import choose_targets
 from tests.commands.helper import GAME, write
 from tests.fuzzer.c_ports import (
     EXAMPLE,
@@ -22,6 +21,7 @@ from tests.fuzzer.c_ports import (
     keeping_only,
     run_replay,
     source_with,
+    target_of,
 )
 from tests.judge.test_traces import STORED
 
@@ -31,14 +31,7 @@ QUICK = (
     "one-byte overrun",
     "stale page",
     "hash has the address",
-    "long file loads",
 )
-# A portable C program has no time limit or unreadable page, and cannot tell that exit(0) was early.
-INVISIBLE_IN_C = ("hang", "one-byte overread", "exit")
-
-
-def target_of(library, **options):
-    return choose_targets((), Library(library, **options))[0]
 
 
 def test_the_header_declares_the_call_table():
@@ -69,9 +62,8 @@ def test_a_fault_is_found_shrunk_and_exported(gcc, tmp_path, name):
     assert (again.index, again.rule) == (found.disagreement.index, found.disagreement.rule)
 
     replay = write(tmp_path / "replay.c", "".join(c_program(found.trace())))
-    if name not in INVISIBLE_IN_C:
-        result = run_replay(gcc, replay, broken)
-        assert (result.returncode, result.stdout[:4]) == (1, "FAIL")
+    result = run_replay(gcc, replay, broken, *["-DJL_TIMEOUT=1"] * (name == "hang"))
+    assert (result.returncode, result.stdout[:4]) == (1, "FAIL")
     assert run_replay(gcc, replay, build(gcc, tmp_path, source_with())).returncode == 0
     assert list(tmp_path.glob("*.TMP")) == []
 
@@ -135,11 +127,14 @@ def test_a_three_bit_display_passes_only_if_it_is_declared(gcc, joey, tmp_path):
         "--lib",
         build(gcc, tmp_path, source_with(edit)),
     )
-    assert (joey(*verify).returncode, joey(*verify, "--color-bits", 3).returncode) == (1, 0)
+    result = joey(*verify)
+    assert (result.returncode, "pass --color-bits 3" in result.stdout) == (1, True)
+    assert joey(*verify, "--color-bits", 3).returncode == 0
 
 
 @pytest.mark.parametrize(
-    "flags", [[], ["-O2"], ["-std=c99", f"-I{EXAMPLE}", '-DJL_HEADER="joey.h"']]
+    "flags",
+    [["-U__linux__", "-U__APPLE__"], ["-O2"], ["-std=c99", f"-I{EXAMPLE}", '-DJL_HEADER="joey.h"']],
 )
 def test_every_call_replays_in_c(gcc, joey, tmp_path, flags):
     assert joey("render", STORED, "-o", "replay.c").returncode == 0

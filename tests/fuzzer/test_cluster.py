@@ -19,7 +19,7 @@ def scheduler(tmp_path_factory):
 
 
 def test_a_cluster_runs_the_same_shards_as_one_process(gcc, joey, tmp_path, scheduler):
-    library = build(gcc, tmp_path, source_with(FAULTS["widened too far"]))
+    library = build(gcc, tmp_path, source_with(FAULTS["high nibble kept"]))
     fuzz = ("fuzz", "--lib", library, "--seed", 3, "--seconds", 120, "--json")
     results = [joey(*fuzz, *where) for where in (["--scheduler", scheduler], ["--jobs", 1])]
     assert [result.returncode for result in results] == [1, 1]

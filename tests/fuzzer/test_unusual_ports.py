@@ -1,0 +1,119 @@
+"""C ports that put work off, pool their surfaces or care about addresses."""
+
+import subprocess
+
+import pytest
+
+from conformance.calls import COPY_RECT, PASTE
+from conformance.export.c_listing import listing
+from conformance.export.c_program import c_program
+from conformance.fuzz.plan import make_plan
+from conformance.fuzz.selftest import hunt
+from conformance.fuzz.shard import RandomShard
+from conformance.library.watch import LOOK_AWAY
+from conformance.lockstep import first_disagreement
+from conformance.trace.step import Step
+from tests.commands.helper import write
+from tests.fuzzer.c_ports import (
+    COPY_RECT_WIDENS,
+    EXAMPLE,
+    FAULTS,
+    SNAP_START,
+    before,
+    build,
+    run_replay,
+    source_with,
+    target_of,
+)
+from tests.judge.every_call import STEPS
+
+START = [Step("jlInit", (0,)), Step("jlSurfaceCreate", (1,))]
+# It stands for a clear that is put off until a snap, and that copy-rect forgets to finish.
+LAZY_CLEAR = [
+    before("static void reset", "static const jlSurfaceT *lazy;"),
+    before("    memset(s->pixels, color", "lazy = s;"),
+    before(SNAP_START, "if (lazy == src) lazy = 0;"),
+    before(COPY_RECT_WIDENS, "if (lazy == src) return;"),
+]
+
+
+def pool(slots, places):
+    """With fewer places than slots, the last slots share the memory of the first."""
+    return [
+        before("static void reset", f"static jlSurfaceT pool[{places}]; static char used[64];"),
+        (
+            "jlSurfaceT *s = malloc(sizeof *s);",
+            f"int n = strlen(used); jlSurfaceT *s = n < {slots} ? pool + n % {places} : 0;"
+            "if (s) used[n] = 1;",
+        ),
+        ("if (s != &stage) free(s);", "if (s && s != &stage) used[s - pool] = 0;"),
+    ]
+
+
+def verdicts(gcc, library, steps):
+    """Whether the steps fail here, and the exit status of their export."""
+    replay = write(library.parent / "replay.c", "".join(c_program(steps)))
+    found = first_disagreement(steps, [target_of(library).start()])
+    return found is not None, run_replay(gcc, replay, library).returncode
+
+
+def test_a_look_would_hide_a_lazy_fault(gcc, tmp_path):
+    library = build(gcc, tmp_path, source_with(*LAZY_CLEAR))
+    calls = [Step("jlSurfaceClear", (1, 3)), Step(COPY_RECT, (0, 1, 0, 0, 1, 1))]
+    assert verdicts(gcc, library, [*START, *calls]) == (False, 0)
+    assert verdicts(gcc, library, [*START, LOOK_AWAY, *calls]) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("edits", "length"),
+    [(LAZY_CLEAR, 4), pytest.param(pool(12, 8), 9, marks=pytest.mark.system)],
+    ids=["lazy clear", "ninth surface"],
+)
+def test_the_search_finds_it(gcc, tmp_path, edits, length):
+    library = build(gcc, tmp_path, source_with(*edits))
+    assert hunt(target_of(library), seed=1, seconds=120).reproducer.length <= length
+
+
+def test_only_a_single_call_must_change_the_hash(gcc, tmp_path):
+    library = build(
+        gcc, tmp_path, source_with(("(hash ^ bytes[i]) * 16777619u", "hash + bytes[i]"))
+    )
+    first, erased, second = (Step("jlDrawPixel", (1, 0, *at)) for at in ((0, 5), (0, 0), (1, 5)))
+    steps = [*START, first, LOOK_AWAY, erased, second, Step("jlSurfaceHash", (1,))]
+    assert verdicts(gcc, library, steps) == (False, 0)
+
+
+def test_a_small_pool_is_no_fault(gcc, tmp_path):
+    plan = make_plan([target_of(build(gcc, tmp_path, source_with(*pool(2, 2))))])
+    assert [line.split(",")[0] for line in plan.unchecked] == ["more than 2 surfaces at once"]
+    assert RandomShard(plan.targets, plan.used, 0, 0, 60).run().failure is None
+
+
+@pytest.mark.parametrize(
+    ("fault", "step"),
+    [
+        ("whole words taken as aligned", Step(PASTE, (1, 0, 1, 4, 1, b"\1\2\3\4", 4, False))),
+        ("one-byte overread", Step(PASTE, (1, 0, 0, 1, 1, b"\1", 1, False))),
+        ("exit", Step("jlSurfaceSnapIndexed", (1, 0, 0, 0, 1, 0, False))),
+    ],
+)
+def test_an_export_fails_where_the_replay_here_does(gcc, tmp_path, fault, step):
+    library = build(gcc, tmp_path, source_with(FAULTS[fault]))
+    assert verdicts(gcc, library, [*START, step]) == (True, 1)
+
+
+def test_an_export_leaves_the_ports_own_names_alone(gcc, tmp_path):
+    source = source_with(("static jlSurfaceT stage,", "jlSurfaceT stage,"))
+    library = build(gcc, tmp_path, "#define set put\n" + source.replace("static void", "void"))
+    assert verdicts(gcc, library, [*START, Step("jlDrawPixel", (0, 1, 1, 7))]) == (False, 0)
+
+
+def test_the_listing_is_c_that_runs(gcc, tmp_path):
+    steps = [step for step in STEPS if not step.call.startswith(("damage", "jlSurfaceLoad"))]
+    includes = '#include <assert.h>\n#include <string.h>\n#include "port.c"\n'
+    write(tmp_path / "main.c", f"{includes}int main(void) {{\n{listing(steps)}\n}}\n")
+    subprocess.run(
+        [gcc, "-Werror", f"-I{EXAMPLE}", "-o", "main", "main.c"], cwd=tmp_path, check=True
+    )
+    subprocess.run(["./main"], cwd=tmp_path, check=True)
+    assert "assert(jlSamplePixel(stage, 100, 100) == 14);" in listing(steps)
