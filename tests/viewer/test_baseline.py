@@ -124,6 +124,15 @@ def test_without_a_baseline_the_key_says_how_to_give_one(view):
     assert window.bars_on("st") == 1
 
 
+def test_every_old_frame_comes_back():
+    dots = [[Step("jlDrawPixel", (0, x, 0, 1 + x % 15)), Step("jlStagePresent")] for x in range(40)]
+    recording = Recording("", [step for frame in dots for step in frame])
+    changes = Changes(recording, recording)
+    for frame in range(40):
+        row = changes.old(frame).pixels[0, :40].tolist()
+        assert row == [1 + x % 15 if x <= frame else 0 for x in range(40)]
+
+
 def test_old_frames_do_not_stay_in_memory():
     old, new = (
         Recording("", [Step("jlSurfaceClear", (0, color)), Step("jlStagePresent")] * 200)

@@ -7,6 +7,9 @@ from conformance.reference.surface import Surface
 from conformance.trace.recording import Recording
 from tools.viewer.spool import Spool
 
+# One old frame in so many is kept whole. The rest are XORed with it, and so pack far smaller.
+_KEY_FRAMES = 16
+
 
 class Changes:
     """No port is needed for this, so it is known long before the survey is done."""
@@ -15,9 +18,12 @@ class Changes:
         self.old_count, self.new_count = stored.frames, recording.frames
         self._old_frames = Spool()
         baseline = Baseline(stored, stored.name)
-        for new in frames_of(recording):
-            if old := baseline.compare(new):
-                self._old_frames.put(old)
+        for frame, new in enumerate(frames_of(recording)):
+            if not (old := baseline.compare(new)):
+                break
+            if frame % _KEY_FRAMES == 0:
+                key = old
+            self._old_frames.put(old if old is key else _flipped(old, key))
         self.frames = [*baseline.changed_frames, *range(self.old_count, self.new_count)]
         # The first of each run of changed frames, and where one side ends before the other.
         stops = {frame for frame in self.frames if not self.differs(frame - 1)}
@@ -30,5 +36,11 @@ class Changes:
         return frame in self.frames[at : at + 1]
 
     def old(self, frame: int) -> Surface | None:
-        in_both = frame < min(self.old_count, self.new_count)
-        return self._old_frames.get(frame) if in_both else None
+        if frame >= min(self.old_count, self.new_count):
+            return None
+        key: Surface = self._old_frames.get(frame - frame % _KEY_FRAMES)
+        return _flipped(self._old_frames.get(frame), key) if frame % _KEY_FRAMES else key
+
+
+def _flipped(surface: Surface, key: Surface) -> Surface:
+    return Surface(surface.pixels ^ key.pixels, surface.scbs, surface.palettes)
