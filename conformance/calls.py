@@ -126,7 +126,7 @@ _TABLE = (
     Call(28, "damageLength", "", {"path": PATH, "length": LENGTH}, Scope.DAMAGE),
     Call(29, "damageScb", "", {"path": PATH, "line": LINE, "value": BYTE}, Scope.DAMAGE),
     Call(30, "damageColorZero", "", {"path": PATH, "palette": NIBBLE}, Scope.DAMAGE),
-    Call(31, "cutOff", "", {}, Scope.MARK),  # the program was still running here
+    Call(31, "cutOff", "", {}, Scope.MARK),  # the source could have gone on
 )
 
 CALLS = {call.name: call for call in _TABLE}

@@ -55,7 +55,7 @@ class NotingLockstep(Lockstep):
         if self._merged and (pairs := self._merged.lasting(self._cut_off)):
             (low, high), place = min(pairs.items(), key=lambda item: item[1][0])
             text = f"colours ${low:04X} and ${high:04X} are both in use, and are one on the ST"
-            notes.append(Note("merged-colors", text, "colour", *place, count=len(pairs)))
+            notes.append(Note("merged-colors", text, "such pair", *place, count=len(pairs)))
         return sorted(notes, key=lambda note: note.index)
 
     def run(self, step: Step) -> list[Disagreement]:

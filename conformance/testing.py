@@ -28,7 +28,9 @@ def assert_ports_agree(
         draw(machine.stage)
     if len(steps) == 1:
         raise AssertionError("the drawing function made no jl call, so nothing was checked")
-    targets = choose_targets(ports, Library(Path(lib).absolute()) if lib else None)
+    targets = choose_targets(
+        [ports] if isinstance(ports, str) else ports, Library(Path(lib).absolute()) if lib else None
+    )
     result = verify(Recording("the drawing", steps), targets)
     problems = [str(disagreement) for disagreement in result.disagreements]
     problems += [

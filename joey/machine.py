@@ -73,7 +73,7 @@ class Machine:
         """A black surface with the EGA palettes, or None past `maxSurfaces`."""
         self._check_running()
         if len(self._surfaces) > self._max_surfaces:
-            self._last_error = f"all {self._max_surfaces} surfaces are in use; raise maxSurfaces"
+            self._last_error = f"no surface is free: maxSurfaces is {self._max_surfaces}"
             return None
         surface = jlSurfaceT(self, self.port.layout(), self.port.place_surface())
         self._surfaces.add(surface)

@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -67,15 +68,18 @@ def _explain(error: Exception) -> None:
     elif isinstance(error, OSError):
         complain(str(InputError(error.strerror or str(error), error.filename)))
     else:
-        traceback.print_exception(error)
-        complain("this is a fault in joey, not in your input")
+        complain(
+            "".join(traceback.format_exception(error))
+            + "this is a fault in joey, not in your input"
+        )
 
 
 def _exit(status: int) -> NoReturn:
-    try:
-        sys.stdout.flush()
-    except OSError:  # Python would try again on its way out, and print a complaint of its own
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again on its way out, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)
 
 
@@ -96,6 +100,12 @@ for command in (verify, view, run, record, render, fuzz, selftest, assets, ports
 def main() -> None:
     # Being told to end unwinds like Ctrl-C, so child processes and partial files go too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    joey(prog_name="joey")
+    try:
+        joey(prog_name="joey")
+    except OSError:  # click could not print its complaint about the command line
+        _exit(Status.BAD_INPUT)

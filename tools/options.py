@@ -14,7 +14,20 @@ if TYPE_CHECKING:
     from conformance.targets import Target
 
 Command = Callable[..., Any]
-PATH = click.Path(path_type=Path, readable=False)  # opening it gives the better message
+
+
+class NamedPath(click.Path):
+    """An empty one, as from a shell variable that is not set, would mean the current folder."""
+
+    def __init__(self, file_okay: bool = True) -> None:
+        # Opening an unreadable file gives the better message.
+        super().__init__(path_type=Path, readable=False, file_okay=file_okay)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(value, param, ctx) if value else self.fail("it is empty", param, ctx)
+
+
+PATH, FOLDER = NamedPath(), NamedPath(file_okay=False)
 
 
 class Finite(click.FloatRange):
@@ -56,9 +69,26 @@ class TargetOptions:
         from conformance.library.process import DEFAULT_TIMEOUT_SECONDS, Library
         from conformance.targets import choose_targets
 
+        if self.color_bits != 4 and not self.lib:
+            raise click.UsageError("--color-bits goes with --lib")
         seconds = timeout or DEFAULT_TIMEOUT_SECONDS
         library = Library(self.lib.absolute(), seconds, self.color_bits) if self.lib else None
         return choose_targets(self.ports, library)
+
+
+def single_option(flag: str, **attributes: Any) -> Callable[[Command], Command]:
+    """Given twice, click would keep the last and say nothing."""
+
+    def only(ctx: click.Context, param: click.Parameter, values: tuple[Any, ...]) -> Any:
+        if len(values) > 1:
+            raise click.BadParameter("it can be given only once")
+        return values[0] if values else None
+
+    return click.option(flag, multiple=True, callback=only, **attributes)
+
+
+def baseline_option(purpose: str) -> Callable[[Command], Command]:
+    return single_option("--baseline", type=PATH, metavar="TRACE", help=purpose)
 
 
 def _pairs(
@@ -94,7 +124,7 @@ timeout_option = click.option(
     "--timeout",
     type=SECONDS,
     metavar="S",
-    help="Seconds for one call of a library (2), or between a program's presents (30).",
+    help="Seconds between a program's presents (30); with --lib, also for one call (2).",
 )
 seed_option = click.option(
     "--seed",
@@ -143,7 +173,7 @@ target_options = _gathered(
     click.option(
         "--port", "ports", metavar="P", multiple=True, help="Only this port; can be repeated."
     ),
-    click.option(
+    single_option(
         "--lib", type=PATH, metavar="LIB", help="A port of your own, as a shared library."
     ),
     click.option(
@@ -159,4 +189,6 @@ def trace_path(ctx: click.Context, param: click.Parameter, path: Path | None) ->
     """Sources are told apart by extension, and `-o game.py` must not cost anyone a game."""
     if path and path.suffix.lower() != ".jltrace":
         raise click.BadParameter("a trace's name ends in .jltrace")
+    if path and path.is_dir():
+        raise click.BadParameter(f"{path} is a folder")
     return path

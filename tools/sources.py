@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from threading import Event
@@ -18,13 +18,25 @@ from conformance.trace.recording import Recording
 from conformance.trace.step import Step
 from joey.errors import InputError
 from tools.options import SourceOptions
-from tools.terminal import counted, progress
+from tools.terminal import counted, progress, say
 
 if TYPE_CHECKING:
     from adl.drawable import Drawable
 
 DEFAULT_PROGRAM_FRAMES = 600  # ten seconds of an endless program
 DEMO = Path(__file__).parent / "demo" / "night_flight.py"
+
+_PROGRAM, _TRACE, _ADL, _SYNTH, _PICTURE = "a program", "a trace", "ADL", "a ScinthDef", "a picture"
+_KINDS = {".py": _PROGRAM, ".pyw": _PROGRAM, ".jltrace": _TRACE, ".adl": _ADL}
+_KINDS |= dict.fromkeys((".yaml", ".yml"), _SYNTH)
+_OPTIONS_OF_SOME_KINDS = {
+    "only": ("--only", (_ADL, _SYNTH)),
+    "with_paths": ("--with", (_ADL,)),
+    "dither": ("--dither", (_ADL, _SYNTH, _PICTURE)),
+    "time": ("--time", (_SYNTH,)),
+    "parameters": ("--param", (_SYNTH,)),
+    "images": ("--image", (_SYNTH,)),
+}
 
 
 @dataclass
@@ -109,23 +121,31 @@ class Art(Source):
             screen.draw(machine.jlStageGet())
             machine.jlStagePresent()
             machine.jlWaitVBL()
-            yield from (
-                Step(step.call, step.args) for step in made
-            )  # no line of a user's made them
+            # Without origins, since no line of a user's made these calls.
+            yield from (Step(step.call, step.args) for step in made)
             made.clear()
+        if self.options.frames:
+            yield Step("cutOff")
 
     def remarks(self, recording: Recording) -> list[str]:
         return list(self.drawable.notes)
 
 
 def record_in_turn(name: str, sources: Sequence[Source]) -> Recording:
-    with progress(f"reading {name}", None):
+    # A program's own prints would run into the bar.
+    with nullcontext() if isinstance(sources[0], Program) else progress(f"reading {name}", None):
         return Recording(name, chain.from_iterable(source.steps() for source in sources))
 
 
 def record_whole(path: Path | None, sources: Sequence[Source]) -> Recording:
     """All that one path holds, as one recording."""
     return sources[0].record() if len(sources) == 1 else record_in_turn(str(path), sources)
+
+
+def say_remarks(sources: Sequence[Source], recording: Recording) -> None:
+    for source in sources:
+        for remark in source.remarks(recording):
+            say(f"{source.name}: {remark}")
 
 
 def read_baseline(path: Path) -> Recording:
@@ -141,18 +161,43 @@ def open_sources(
     path: Path | None, options: SourceOptions, baseline: Recording | None = None
 ) -> list[Source]:
     """One source, or one for each drawable that the path holds. With no path, the demo."""
-    if path is not None:
-        path.stat()  # a missing file is the same error for every kind
-        if path.is_dir() or path.suffix.lower() not in (".py", ".jltrace"):
-            return _open_art(path, options)
-    if options.only or options.with_paths or options.parameters or options.images or options.time:
-        cause = "--only, --with, --time, --param and --image are for ADL and ScinthDef sources"
-        raise InputError(cause, path)
+    return open_all([path], options, baseline)
+
+
+def open_all(
+    paths: Sequence[Path | None], options: SourceOptions, baseline: Recording | None = None
+) -> list[Source]:
+    kinds = [_kind_of(path) for path in paths]
+    for field, (flag, takers) in _OPTIONS_OF_SOME_KINDS.items():
+        if getattr(options, field) and not set(takers) & set(kinds):
+            raise InputError(f"{flag} is only for {' or '.join(takers)}", paths[0])
+    sources: list[Source] = []
+    for path, kind in zip(paths, kinds, strict=True):
+        if path is None or kind == _PROGRAM:
+            sources.append(Program(str(path or "demo"), options, path or DEMO, baseline))
+        elif kind == _TRACE:
+            sources.append(Trace(str(path), options, path))
+        elif baseline and baseline.cut_off and not options.frames:
+            sources += _open_art(path, replace(options, frames=_longest_run(baseline)))
+        else:
+            sources += _open_art(path, options)
+    return sources
+
+
+def _kind_of(path: Path | None) -> str:
     if path is None:
-        return [Program("demo", options, DEMO, baseline)]
-    if path.suffix.lower() == ".py":
-        return [Program(str(path), options, path, baseline)]
-    return [Trace(str(path), options, path)]
+        return _PROGRAM
+    path.stat()  # a missing file is the same error for every kind
+    return _ADL if path.is_dir() else _KINDS.get(path.suffix.lower(), _PICTURE)
+
+
+def _longest_run(recording: Recording) -> int:
+    """The `--frames` that art was recorded with. Each of its drawables starts with jlInit."""
+    longest = frames = 0
+    for step in recording:
+        frames = 0 if step.call == "jlInit" else frames + (step.call == PRESENT)
+        longest = max(longest, frames)
+    return longest
 
 
 def _open_art(path: Path, options: SourceOptions) -> list[Source]:

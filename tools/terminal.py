@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -16,7 +16,8 @@ def say(text: str = "", color: str | None = None) -> None:
 
 
 def complain(text: str) -> None:
-    click.echo(text.translate(_CONTROLS), err=True)
+    with suppress(OSError):  # the exit status must still say what happened
+        click.echo(text.translate(_CONTROLS), err=True)
 
 
 def counted(count: int, thing: str) -> str:

@@ -14,8 +14,11 @@ _ROWS_AT_EACH_END = 2
 
 
 def print_verdict(verdict: Verdict) -> None:
+    change = verdict.baseline and verdict.baseline.first_change
+    changed_frame = change.frame if change else -1  # counted from the start of each source in turn
     for source in verdict.sources:
-        _print_source(source)
+        _print_source(source, changed_frame)
+        changed_frame -= source.verification.recording.frames
         say()
     for line in verdict.baseline.lines() if verdict.baseline else []:
         say(line)
@@ -24,13 +27,13 @@ def print_verdict(verdict: Verdict) -> None:
     say(verdict.line(), STATUS_COLORS[verdict.status])
 
 
-def _print_source(source: SourceResult) -> None:
+def _print_source(source: SourceResult, changed_frame: int) -> None:
     check, recording = source.verification, source.verification.recording
     say(f"{source.name}: {counted(recording.frames, 'frame')}, {counted(recording.calls, 'call')}")
     for remark in source.remarks:
         say(f"  {remark}")
     if recording.frames:
-        say("\n".join(table_lines(_hash_rows(check))))
+        say("\n".join(table_lines(_hash_rows(check, changed_frame))))
     for disagreement in check.disagreements:
         say(f"\n{disagreement}")
     for shot in source.emulators:
@@ -42,11 +45,13 @@ def _print_source(source: SourceResult) -> None:
         say(f"note: {note}", "yellow")
 
 
-def _hash_rows(check: Verification) -> list[list[str]]:
+def _hash_rows(check: Verification, changed_frame: int) -> list[list[str]]:
     """The first and last frames, and the first in which each port goes wrong, marked `!`."""
     frames = range(check.recording.frames)
     shown = {*frames[:_ROWS_AT_EACH_END], *frames[-_ROWS_AT_EACH_END:]}
-    shown |= {found.frame for found in check.disagreements if found.frame in frames}
+    shown |= {
+        n for n in (changed_frame, *(found.frame for found in check.disagreements)) if n in frames
+    }
     rows, previous = [["frame", *check.ports]], -1
     for frame in sorted(shown):
         if frame > previous + 1:

@@ -10,7 +10,7 @@ from conformance.targets import LibraryTarget, PortTarget, Target
 from conformance.verification import verify
 from joey.errors import InputError
 from tools.options import SourceOptions
-from tools.sources import open_sources, read_baseline
+from tools.sources import open_all, read_baseline
 from tools.terminal import progress
 from tools.verdict import SourceResult, Verdict
 
@@ -26,7 +26,7 @@ def verify_paths(
         raise InputError("a baseline belongs to one source, so give only one")
     stored = read_baseline(baseline_path) if baseline_path else None
     baseline = Baseline(stored, f"the baseline {stored.name}") if stored else None
-    sources = [source for path in paths for source in open_sources(path, options, stored)]
+    sources = open_all(paths, options, stored)
     results = []
     for source in sources:
         recording = source.record()

@@ -1,6 +1,7 @@
 """The parent's side: a program's calls, as it makes them."""
 
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -10,7 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from conformance.calls import PRESENT, WAIT
-from conformance.program.host import ASK_KEYS, FINISHED
+from conformance.program.host import ASK_KEYS, FINISHED, UNWIND_SECONDS, kill_with_descendants
 from conformance.program.keys import RecordedKeys
 from conformance.trace.step import Step
 from joey.errors import InputError
@@ -23,7 +24,6 @@ MAX_CALLS_IN_A_FRAME = 500_000  # several for each pixel
 _START_HOST = (
     "import sys, pathlib, conformance.program.host as host; host.main(pathlib.Path(sys.argv[1]))"
 )
-_EXIT_SECONDS = 5  # for Python to flush the files that the program left open
 
 
 def program_steps(
@@ -54,8 +54,6 @@ def program_steps(
             if isinstance(message, InputError):
                 raise message
             if message == FINISHED:
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(_EXIT_SECONDS)
                 return
             if message == ASK_KEYS:
                 with suppress(BrokenPipeError):
@@ -67,16 +65,21 @@ def program_steps(
             yield message
         status = child.wait()
         if watchdog.fired:
-            cause = f"no jlStagePresent in {patience:g} seconds; --timeout allows it longer"
+            cause = f"no jlStagePresent in {patience:g} s; --timeout allows it longer"
             raise InputError(cause, program)
-        raise InputError(f"the program's process ended abruptly, with status {status}", program)
+        how = signal.strsignal(-status) if status < 0 else f"status {status}"
+        raise InputError(f"the program's process ended abruptly: {how}", program)
     finally:
         watchdog.stop.set()
-        child.kill()
-        child.wait()
         child.stdout.close()
-        with suppress(BrokenPipeError):
-            child.stdin.close()
+        try:
+            with suppress(BrokenPipeError):
+                child.stdin.close()  # which tells it to end
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(UNWIND_SECONDS)
+        finally:
+            kill_with_descendants(child.pid)
+            child.wait()
 
 
 class _Watchdog:
@@ -94,7 +97,7 @@ class _Watchdog:
         while not self.stop.wait(0.1):
             self.fired = patience is not None and time.monotonic() - self.last_present > patience
             if self.fired or (self.cancel and self.cancel.is_set()):
-                child.kill()
+                kill_with_descendants(child.pid)
                 return
 
 

@@ -18,7 +18,7 @@ from joey.buffers import Bytes
 from joey.geometry import WHOLE_SURFACE
 from joey.registry import find_port
 
-_OUR_PACKAGES = ("joey", "ports", "conformance", "adl")
+OUR_PACKAGES = ("joey", "ports", "conformance", "adl")
 
 
 class Recorder:
@@ -42,7 +42,7 @@ class Recorder:
 
 def is_ours(frame: FrameType) -> bool:
     """Whether joey's code is running there, and not a user's."""
-    return str(frame.f_globals.get("__name__")).partition(".")[0] in _OUR_PACKAGES
+    return str(frame.f_globals.get("__name__")).partition(".")[0] in OUR_PACKAGES
 
 
 def _caller() -> Origin | None:

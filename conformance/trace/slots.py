@@ -7,7 +7,8 @@ from pathlib import Path
 
 from conformance.calls import NULL
 from conformance.trace.step import Step
-from joey.surface_file import PALETTE_OFFSET, SCB_OFFSET
+from joey.files import whole_file
+from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 
 # It reads alike in both byte orders, so damage needs to know nothing about the port.
 DAMAGED_COLOR = b"\x0f\x0f"
@@ -32,8 +33,13 @@ class Slots:
     def on_disk(self, slot: int) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="joey-") as folder:
             path = Path(folder, "missing" if slot == NULL else "", "surface.bin")
-            if slot in self.contents:
-                path.write_bytes(self.contents.pop(slot))
+            if slot != NULL:
+                # Writing first proves there is room, or a full disk would be blamed on the port.
+                with whole_file(path) as file:
+                    file.write(self.contents.get(slot, b"").ljust(FILE_SIZE))
+                    file.truncate(len(self.contents.get(slot, b"")))
+                if self.contents.pop(slot, None) is None:
+                    path.unlink()
             yield path
             if slot != NULL and path.exists():
                 self.contents[slot] = path.read_bytes()

@@ -1,6 +1,7 @@
 """Ctrl-C and a closed pipe: no traceback, no half-written file, no process left."""
 
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -70,6 +71,15 @@ def test_a_closed_pipe_is_not_a_disagreement(arguments):
     result = subprocess.run(JOEY + arguments, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("redirection", [">&-", "2>&-", "2>/dev/full"])
+@pytest.mark.parametrize("arguments", ["verify none.py", "verify --nonsense"])
+def test_bad_input_is_status_2_wherever_the_complaint_goes(arguments, redirection):
+    result = subprocess.run(
+        f"{shlex.join(JOEY)} {arguments} {redirection}", shell=True, capture_output=True
+    )
+    assert (result.returncode, b"Traceback" in result.stderr) == (2, False)
 
 
 def test_help_loads_nothing_heavy():

@@ -1,5 +1,7 @@
 import json
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from conformance.program import runner
@@ -7,6 +9,7 @@ from conformance.trace.recording import Recording
 from conformance.trace.step import Step
 from joey.errors import InputError
 from tests.commands.helper import ENDLESS, GAME, write
+from tests.commands.test_endings import is_running, wait_until
 from tools.options import SourceOptions
 from tools.sources import open_sources
 
@@ -45,6 +48,21 @@ def test_an_error_is_placed_in_the_users_own_module_or_thread(tmp_path):
             record(game)
 
 
+def test_a_cut_off_program_unwinds_and_takes_its_children_with_it(tmp_path):
+    text = f"""
+import subprocess, sys
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+with open(__file__ + ".log", "w") as log:
+    log.write(str(child.pid))
+    exec({ENDLESS!r})
+"""
+    assert record(write(tmp_path / "game.py", text), frames=2).cut_off
+    pid = int((tmp_path / "game.py.log").read_text())
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(pid)
+        wait_until(lambda: not is_running(child))
+
+
 def test_threads_and_exit_handlers_are_part_of_the_run(tmp_path):
     later = """
 import atexit, threading
@@ -55,7 +73,7 @@ threading.Timer(0.2, jlStagePresent).start()
 
 
 def test_a_program_that_spins_is_ended(tmp_path, monkeypatch):
-    with pytest.raises(InputError, match=r"no jlStagePresent in 0\.5 seconds"):
+    with pytest.raises(InputError, match=r"no jlStagePresent in 0\.5 s"):
         record(write(tmp_path / "game.py", "while True: pass"), timeout=0.5)
     monkeypatch.setattr(runner, "MAX_CALLS_IN_A_FRAME", 100)
     with pytest.raises(InputError, match="no jlStagePresent in 100 calls"):
@@ -87,6 +105,12 @@ def test_a_baseline_keeps_a_program_waiting_as_long_as_the_player_did(tmp_path, 
 def test_the_frame_limit(tmp_path, limit, frames, cut_off):
     recording = record(write(tmp_path / "game.py", GAME + "raise SystemExit"), frames=limit)
     assert (recording.frames, recording.cut_off) == (frames, cut_off)
+
+
+def test_a_programs_own_tools_folder_needs_no_init(tmp_path):
+    (tmp_path / "tools").mkdir()
+    write(tmp_path / "tools" / "maps.py", "")
+    assert record(write(tmp_path / "game.py", "from tools import maps" + GAME)).frames == 3
 
 
 def test_a_program_runs_as_python_would_run_it(joey, tmp_path):

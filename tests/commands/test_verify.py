@@ -1,7 +1,12 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
+from conformance.trace.file import read_trace, write_trace
+from conformance.trace.step import Step
 from tests.api.helper import PORTS
 from tests.commands.helper import ENDLESS, GAME, write
 
@@ -97,6 +102,40 @@ def test_an_endless_program_runs_as_long_as_its_baseline(joey, tmp_path):
     assert "stopped after 600 frames" in joey("verify", game, "--port", "iigs").stdout
 
 
+def test_art_is_verified_for_as_many_frames_as_were_recorded(joey, examples):
+    synth = examples / "synths" / "copper.yaml"
+    assert joey("record", synth, "--frames", 3, "-o", "b.jltrace").returncode == 0
+    result = joey("verify", synth, "--baseline", "b.jltrace", "--port", "st")
+    assert (result.returncode, "on 3 frames" in result.stdout) == (0, True)
+
+
+def test_a_play_is_renewed_with_its_own_keys(joey, tmp_path):
+    play = [Step("keys", (("a", "b"),)), Step("jlStagePresent"), Step("cutOff")]
+    write_trace(play, tmp_path / "play.jltrace")
+    game = write(tmp_path / "game.py", ENDLESS.replace("15)", "len(keys()))"))
+    assert joey("record", game, "--baseline", "play.jltrace", "-o", "play.jltrace").returncode == 0
+    assert Step("jlDrawPixel", (0, 0, 0, 2)) in read_trace(tmp_path / "play.jltrace")
+    assert joey("verify", game, "--baseline", "play.jltrace").returncode == 0
+
+
+def test_a_full_temporary_folder_is_not_blamed_on_a_port(tmp_path):
+    resource = pytest.importorskip("resource")
+    write_trace([Step("jlSurfaceSaveFile", (0, 0))], tmp_path / "t.jltrace")
+    result = subprocess.run(
+        [sys.executable, "-m", "tools", "verify", tmp_path / "t.jltrace"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
+        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, "File too large" in result.stderr) == (2, True)
+
+
+def test_the_examples_are_copied_once(joey, tmp_path):
+    assert [joey("examples").returncode for _ in range(2)] == [0, 2]
+    assert [path.name for path in tmp_path.iterdir()] == ["examples"]
+
+
 def test_record_refuses_a_program_that_differs_between_runs(joey, tmp_path):
     text = GAME.replace("stage = ", "import os\nstage = ").replace(
         "+ 1, 20", "+ 1, os.getpid() % 197"
@@ -123,6 +162,10 @@ def test_notes_fail_only_under_strict(joey, tmp_path):
         (["verify", "none.py"], "none.py: No such file"),
         (["verify", "--port", "c64"], "port must be one of iigs"),
         (["verify", "--lib", "cut.jltrace"], "the library does not load"),
+        (["verify", "--lib", "a", "--lib", "b"], "only once"),
+        (["verify", ""], "it is empty"),
+        (["verify", "--param", "a=1"], "--param is only for a ScinthDef"),
+        (["verify", "--report", "cut.jltrace"], "is a file"),
         (["record", "-o", "game.py"], "ends in .jltrace"),
         (["fuzz", "--calls", "blit"], "there is no call 'blit'"),
         (["fuzz", "--seconds", "nan"], "nan"),

@@ -10,7 +10,6 @@ from tools.terminal import say
 @click.argument("folder", type=PATH, default="examples")
 def examples(folder: Path) -> None:
     """Copy the examples into a new folder (./examples)."""
-    import shutil
     import tempfile
     from importlib.metadata import distribution
 
@@ -18,10 +17,20 @@ def examples(folder: Path) -> None:
 
     if folder.exists():
         raise InputError("this exists already; name a new folder", folder)
-    installed = str(distribution("joey").locate_file("joey-examples"))
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as partial:
-        copy = Path(partial, "examples")
-        shutil.copytree(installed, copy, ignore=shutil.ignore_patterns("__pycache__"))
-        copy.rename(folder)
+    installed = Path(str(distribution("joey").locate_file("joey-examples")))
+    contents = {
+        file.relative_to(installed): file.read_bytes()
+        for file in installed.rglob("*")
+        if file.is_file() and file.suffix != ".pyc"
+    }
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as partial:
+            copy = Path(partial, "examples")
+            for name, content in contents.items():
+                (copy / name).parent.mkdir(parents=True, exist_ok=True)
+                (copy / name).write_bytes(content)
+            copy.rename(folder)
+    except OSError as error:
+        raise InputError(error.strerror or str(error), folder) from None
     say(f"wrote {folder}; start with {folder / 'README.md'}")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tools.options import PATH, SourceOptions, source_options, trace_path
+from tools.options import PATH, SourceOptions, baseline_option, source_options, trace_path
 from tools.status import Status
 from tools.terminal import complain, counted, say
 
@@ -10,14 +10,17 @@ from tools.terminal import complain, counted, say
 @click.command()
 @click.argument("source", type=PATH, required=False)
 @click.option("-o", "--output", type=PATH, metavar="TRACE", required=True, callback=trace_path)
+@baseline_option("Play the keys of this trace, to renew it after an intended change.")
 @source_options
-def record(source: Path | None, output: Path, options: SourceOptions) -> Status:
+def record(
+    source: Path | None, output: Path, baseline: Path | None, options: SourceOptions
+) -> Status:
     """Store a source as a trace, for use as a baseline."""
     from conformance.baseline import Baseline, frames_of
     from conformance.trace.file import write_trace
-    from tools.sources import Program, open_sources, record_whole
+    from tools.sources import Program, open_sources, read_baseline, record_whole, say_remarks
 
-    sources = open_sources(source, options)
+    sources = open_sources(source, options, read_baseline(baseline) if baseline else None)
     recording = record_whole(source, sources)
     if isinstance(sources[0], Program):
         first_run = Baseline(recording, "the first run")
@@ -29,8 +32,6 @@ def record(source: Path | None, output: Path, options: SourceOptions) -> Status:
             complain("Seed its random numbers, and take time from jlFrameCount, not the clock.")
             return Status.BAD_INPUT
     write_trace(recording, output)
-    for each in sources:
-        for remark in each.remarks(recording):
-            say(f"{each.name}: {remark}")
+    say_remarks(sources, recording)
     say(f"wrote {output}: {counted(recording.frames, 'frame')}, {counted(recording.calls, 'call')}")
     return Status.AGREEMENT

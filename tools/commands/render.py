@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from tools.options import PATH, SECONDS, SourceOptions, source_options
+from tools.options import PATH, SECONDS, SourceOptions, single_option, source_options
 from tools.terminal import say
 
 
@@ -24,7 +24,7 @@ def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
 @click.command()
 @click.argument("source", type=PATH, required=False)
 @click.option("-o", "--output", type=PATH, metavar="FILE", required=True)
-@click.option("--port", metavar="P", help="As this port shows it (hosted).")
+@single_option("--port", metavar="P", help="As this port shows it (hosted).")
 @click.option("--frame", type=click.IntRange(min=0), metavar="N", help="This frame (the last).")
 @click.option("--truecolor", is_flag=True, help="The picture before palette fitting.")
 @click.option("--size", metavar="WxH", callback=_size, help="The size for --truecolor.")

@@ -4,23 +4,26 @@ from pathlib import Path
 import click
 
 from tools.options import (
+    FOLDER,
     PATH,
     SourceOptions,
     TargetOptions,
+    baseline_option,
     json_option,
     source_options,
     target_options,
 )
 from tools.status import Status
+from tools.terminal import complain, say
 
 
 @click.command()
 @click.argument("sources", metavar="[SOURCE]...", type=PATH, nargs=-1)
-@click.option("--baseline", type=PATH, metavar="TRACE", help="Also compare each frame with this.")
+@baseline_option("Also compare each frame with this.")
 @click.option("--strict", is_flag=True, help="Fail on a portability note too.")
 @click.option("--emulators", is_flag=True, help="Also show a frame on independent emulators.")
 @click.option("--frame", type=click.IntRange(min=0), metavar="N", help="That frame (the last).")
-@click.option("--report", type=PATH, metavar="DIR", help="Write an HTML page into this folder.")
+@click.option("--report", type=FOLDER, metavar="DIR", help="Write an HTML page into this folder.")
 @json_option
 @target_options
 @source_options
@@ -54,4 +57,5 @@ def verify(
         from tools.report import write_report
 
         write_report(verdict, report)
+        (complain if as_json else say)(f"wrote {report / 'index.html'}")
     return verdict.status

@@ -10,8 +10,7 @@ from conformance.trace.recording import Recording
 from joey.errors import InputError
 from joey.port import Port
 from tools.options import SourceOptions
-from tools.sources import Art, Program, Source, open_sources
-from tools.terminal import say
+from tools.sources import Art, Program, Source, open_sources, say_remarks
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,7 @@ class Job:
     def record(self, source: Source) -> Recording:
         recording = source.record()
         if self.frame is None or not isinstance(source, Program):
-            for remark in source.remarks(recording):
-                say(f"{source.name}: {remark}")
+            say_remarks([source], recording)
         return recording
 
     def still(self, port_name: str) -> tuple[Port, str]:

@@ -8,7 +8,7 @@ from joey.errors import InputError
 from joey.files import whole_file
 from tools.exports.job import Job
 from tools.exports.pictures import write_gif, write_png
-from tools.sources import open_sources, record_whole
+from tools.sources import open_sources, record_whole, say_remarks
 from tools.terminal import counted
 
 
@@ -21,7 +21,9 @@ def _write_sound(job: Job) -> str:
 
 
 def _write_c(job: Job) -> str:
-    recording = record_whole(job.source, open_sources(job.source, job.options))
+    sources = open_sources(job.source, job.options)
+    recording = record_whole(job.source, sources)
+    say_remarks(sources, recording)
     with whole_file(job.output) as file:
         file.writelines(text.encode() for text in c_program(recording))
     return f"wrote {job.output}: a replay of {counted(recording.calls, 'call')}"

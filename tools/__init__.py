@@ -1,1 +1,0 @@
-"""The `joey` command. Nothing else imports this package."""
