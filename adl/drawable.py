@@ -18,9 +18,14 @@ class Drawable(ABC):
     frame_seconds: float = 1 / 60  # how long a frame stays up
 
     @property
-    def notes(self) -> Sequence[str]:
-        """What the user should know about how it was put on the screen, such as its scale."""
+    def warnings(self) -> Sequence[str]:
+        """What is doubtful about the art itself, at any size."""
         return ()
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """Its warnings, and how it was put on the screen, such as its scale."""
+        return self.warnings
 
     def seconds(self, frame: int) -> float:
         """How long this frame stays up. Only a picture file times its frames one by one."""

@@ -61,6 +61,12 @@ def surface_name(number: int) -> str:
     return "stage" if number == STAGE else f"s{number}"
 
 
+def showable(surface: Surface) -> Surface:
+    """A faulty port may hold values that no surface can."""
+    nibble, word = np.uint8(15), np.uint16(0xFFF)
+    return Surface(surface.pixels & nibble, surface.scbs & nibble, surface.palettes & word)
+
+
 def compare_result(wanted: Any, got: Any) -> None:
     if got != wanted:
         raise Mismatch(Aspect.RESULT, f"returned {_shown(got)}, wanted {_shown(wanted)}")
@@ -85,12 +91,7 @@ def compare_surface(number: int, wanted: Surface, got: Surface) -> None:
         detail += f", wanted ${wanted.palettes[entry]:04X}" + _count(entries, "colour")
     else:
         return
-    # A faulty port may hold values that no surface can.
-    showable = got.copy()
-    showable.pixels &= 15
-    showable.scbs &= 15
-    showable.palettes &= 0xFFF
-    right, actual = picture(wanted), picture(showable)
+    right, actual = picture(wanted), picture(showable(got))
     raise Mismatch(aspect, detail, Pictures(right, actual, wrong | (right != actual)), witness)
 
 
@@ -136,9 +137,7 @@ def _rows(transfer: Transfer, wanted: Bytes, got: Bytes, wrong_row: int) -> Pict
             data = buffer[row * pitch :][: min(pitch, line.size)]
             line[: data.size] = data
     wrong = surfaces[0].pixels != surfaces[1].pixels
-    for surface in surfaces:
-        surface.pixels &= 15
-    return Pictures(picture(surfaces[0]), picture(surfaces[1]), wrong)
+    return Pictures(picture(showable(surfaces[0])), picture(showable(surfaces[1])), wrong)
 
 
 def _first(wrong: NDArray[np.bool_]) -> tuple[int, ...]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.calls import COPY_RECT, PASTE, PRESENT, STAGE
+from conformance.calls import COPY_RECT, PRESENT, STAGE
 from conformance.lockstep import Disagreement, Lockstep
 from conformance.merged_colors import MergedColors
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.simulated import Simulated
 from conformance.subject import Subject
-from conformance.trace.buffers import Transfer
+from conformance.trace.drawn import drawn_rect
 from conformance.trace.step import Origin, Step
 from joey.geometry import Rect, clip, widen
 
@@ -105,18 +105,11 @@ class NotingLockstep(Lockstep):
             self._raise("widened-copy", text, "call", step, self.steps_run)
 
     def _track_drawing(self, step: Step) -> None:
-        rect = None
-        if step.call == PASTE:
-            rect = Transfer.of(step).visible()
-        elif step.call == "jlFillRect":
-            rect = clip(*step.args[1:5])
-        elif step.call == "jlDrawPixel":
-            rect = clip(step.args[1], step.args[2], 1, 1)
-        elif step.call in ("jlSurfaceClear", "jlSurfaceCopy", "jlSurfaceDestroy"):
+        if step.call in ("jlSurfaceClear", "jlSurfaceCopy", "jlSurfaceDestroy"):
             self._drawn.pop(step.args[0], None)
         elif step.call == "jlInit":
             self._drawn.clear()
-        if rect:
+        elif rect := drawn_rect(step):
             if step.args[0] not in self._drawn:
                 self._drawn[step.args[0]] = np.zeros((HEIGHT, WIDTH), np.bool_)
             self._drawn[step.args[0]][_area(rect)] = True

@@ -27,7 +27,7 @@ DEFAULT_PROGRAM_FRAMES = 600  # ten seconds of an endless program
 DEMO = Path(__file__).parent / "demo" / "night_flight.py"
 
 _PROGRAM, _TRACE, _ADL, _SYNTH, _PICTURE = "a program", "a trace", "ADL", "a ScinthDef", "a picture"
-_KINDS = {".py": _PROGRAM, ".pyw": _PROGRAM, ".jltrace": _TRACE, ".adl": _ADL}
+_KINDS = {".py": _PROGRAM, ".jltrace": _TRACE, ".adl": _ADL}
 _KINDS |= dict.fromkeys((".yaml", ".yml"), _SYNTH)
 _OPTIONS_OF_SOME_KINDS = {
     "only": ("--only", (_ADL, _SYNTH)),

@@ -11,13 +11,18 @@ _CONTROLS = {
 }
 
 
+def printable(text: str) -> str:
+    """With each control character spelt out."""
+    return text.translate(_CONTROLS)
+
+
 def say(text: str = "", color: str | None = None) -> None:
-    click.secho(text.translate(_CONTROLS), fg=color)
+    click.secho(printable(text), fg=color)
 
 
 def complain(text: str) -> None:
     with suppress(OSError):  # the exit status must still say what happened
-        click.echo(text.translate(_CONTROLS), err=True)
+        click.echo(printable(text), err=True)
 
 
 def counted(count: int, thing: str) -> str:
@@ -47,5 +52,5 @@ def progress(title: str, total: float | None) -> Iterator[Callable[..., None]]:
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
-        task = bar.add_task(title.translate(_CONTROLS), total=total)
+        task = bar.add_task(printable(title), total=total)
         yield lambda amount=1: bar.advance(task, amount)

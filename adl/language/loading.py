@@ -65,7 +65,9 @@ def _asset_files(root: Path) -> list[Path]:
     # Sorted by text, since paths themselves sort differently on Windows.
     files = sorted(_files_under(root), key=lambda file: file.parts)
     if not files:
-        raise AdlError(f"{root}: there is no .adl file in this folder")
+        raise AdlError(
+            f"{root}: there is no .adl file in this folder; name any other file by itself"
+        )
     return files
 
 

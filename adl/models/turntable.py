@@ -38,7 +38,7 @@ class Turntable(Drawable):
         self._model = model
 
     @property
-    def notes(self) -> Sequence[str]:
+    def warnings(self) -> Sequence[str]:
         if is_blank(self._model):
             return ["its mesh has no triangle with any area, so only the background shows"]
         return ()

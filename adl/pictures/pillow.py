@@ -80,6 +80,7 @@ class PillowFrames:
             raise InputError(cause, self._path) from None
         except UnidentifiedImageError:
             cause = "not a picture in any known format, or its header is cut short or damaged"
+            cause += " (other kinds of source end in .py, .adl, .yaml or .jltrace)"
             raise InputError(cause, self._path) from None
         except Exception as error:  # each of Pillow's decoders fails in a way of its own
             cause = f"the picture is cut short or damaged, or Pillow cannot read its kind: {error}"

@@ -30,7 +30,7 @@ class Animation(Drawable):
         self._images = images or {}
 
     @property
-    def notes(self) -> Sequence[str]:
+    def warnings(self) -> Sequence[str]:
         notes = []
         for layer in self._layers:
             notes += layer.definition.notes

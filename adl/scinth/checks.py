@@ -1,13 +1,13 @@
 """The rules that tie one part of a definition to another."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 
 from adl.scinth import schema
 from adl.scinth.limits import MAX_PARAMETERS, MAX_TWEEN_ENTRIES, MAX_VERTICES
 from adl.scinth.schema import DefinitionError
 from adl.scinth.tweens import Tween
 from adl.scinth.vgens import CLASSES, OTHER_CLASSES, RATES, Rate, VGenClass
+from adl.suggestions import did_you_mean
 
 
 def class_of(vgen: schema.VGen) -> VGenClass:
@@ -50,10 +50,7 @@ def _check_sizes(source: schema.Definition, tweens: Sequence[Tween]) -> None:
 
 def _check_class(vgen: schema.VGen) -> None:
     if vgen.class_name not in CLASSES and vgen.class_name not in OTHER_CLASSES:
-        names = {name.lower(): name for name in CLASSES}
-        close = get_close_matches(vgen.class_name[:40].lower(), names, n=1, cutoff=0.7)
-        hint = f"; did you mean {names[close[0]]}?" if close else ""
-        raise DefinitionError(f"is unknown{hint}", "className")
+        raise DefinitionError(f"is unknown{did_you_mean(vgen.class_name, CLASSES)}", "className")
     if vgen.rate not in RATES:
         raise DefinitionError(f"must be frame, shape or pixel, not {vgen.rate[:40]!r}", "rate")
     kind = class_of(vgen)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,25 +12,13 @@ from adl.quoting import quote
 from adl.raster import Canvas
 from adl.widgets.layout import Box
 from adl.widgets.text import Text, choose_size, has_glyph
+from joey.geometry import Rect
 
 MAX_TEXT_SIZE = 2048  # pixels, as drawn
 
 
-class Pixels(NamedTuple):
-    """A rectangle of the picture, whose rows run down. `right` and `bottom` are outside it."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def width(self) -> int:
-        return self.right - self.left
-
-    @property
-    def height(self) -> int:
-        return self.bottom - self.top
+class Pixels(Rect):
+    """A rectangle of the picture, whose rows run down."""
 
     def inset(self, across: int, down: int) -> "Pixels":
         left, top = self.left + across, self.top + down

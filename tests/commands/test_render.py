@@ -71,6 +71,12 @@ def test_a_refused_job_writes_nothing(tmp_path, name, job, cause):
     assert [path.name for path in tmp_path.iterdir()] == ["game.py"]
 
 
+def test_truecolor_still_warns_about_the_art(examples, tmp_path, capsys):
+    text = (examples / "synths" / "copper.yaml").read_text()
+    rendered(write(tmp_path / "twice.yaml", f"{text}\n---\n{text}"), "x.png", truecolor=True)
+    assert "replaces" in capsys.readouterr().out
+
+
 def test_a_picture_is_not_rendered_over_itself(tmp_path):
     Image.new("RGB", (4, 4), "red").save(tmp_path / "art.png")
     with pytest.raises(InputError, match="would replace the source"):

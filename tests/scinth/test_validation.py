@@ -85,7 +85,7 @@ def test_a_missing_key_is_named(route):
         ("tweens.0.sampleRate", 1e12, "MAX_TWEEN_ENTRIES"),
         ("tweens.0.loop", "often", "loop must be true or false"),
         ("vgens.0", 5, "VGen 0: must be a map"),
-        ("vgens.0.className", "vnormpos", "className is unknown; did you mean VNormPos?"),
+        ("vgens.0.className", "vnormpos", 'className is unknown; did you mean "VNormPos"?'),
         ("vgens.0.className", "\x1b[2J", r"VGen 0 ('\x1b[2J'): className is unknown"),
         ("vgens.0.rate", "audio", "VGen 0 (VNormPos): rate must be frame, shape or pixel"),
         ("vgens.0.rate", "frame", "rate must be shape or pixel for this class"),

@@ -164,6 +164,14 @@ def test_a_play_outlives_the_programs_error():
     assert status_against_the_play(Path("game.py")) is Status.AGREEMENT
 
 
+def test_a_play_that_ends_in_an_error_does_not_replace_an_older_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    PLAY.write_text("old")
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        play(write(ONE_FRAME + "1 / 0"), Hosted, None, PLAY)
+    assert (PLAY.read_text(), len(list(tmp_path.glob("joey-play-*.jltrace")))) == ("old", 1)
+
+
 def test_a_bad_output_path_is_refused_before_the_play():
     with pytest.raises(FileNotFoundError):
         play(write("open('ran', 'w')"), Hosted, None, "missing" / PLAY)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tools.options import PATH, trace_path
+from tools.options import PATH, single_option, trace_path
 
 
 @click.command()
@@ -10,9 +10,9 @@ from tools.options import PATH, trace_path
 @click.option(
     "-o", "--output", type=PATH, metavar="TRACE", callback=trace_path, help="Record the play."
 )
-@click.option("--port", metavar="P", default="hosted", help="The machine to play on (hosted).")
+@single_option("--port", metavar="P", help="The machine to play on (hosted).")
 @click.option("--frames", type=click.IntRange(min=1), metavar="N", help="Stop after N frames.")
-def run(program: Path, output: Path | None, port: str, frames: int | None) -> None:
+def run(program: Path, output: Path | None, port: str | None, frames: int | None) -> None:
     """Play a program live, with the keyboard.
 
     A recorded play is a regression test: joey verify PROGRAM --baseline TRACE.
@@ -20,4 +20,4 @@ def run(program: Path, output: Path | None, port: str, frames: int | None) -> No
     from conformance.targets import port_target
     from tools.play.window import play
 
-    play(program, port_target(port).port, frames, output)
+    play(program, port_target(port or "hosted").port, frames, output)

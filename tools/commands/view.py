@@ -2,12 +2,19 @@ from pathlib import Path
 
 import click
 
-from tools.options import PATH, SourceOptions, TargetOptions, source_options, target_options
+from tools.options import (
+    PATH,
+    SourceOptions,
+    TargetOptions,
+    baseline_option,
+    source_options,
+    target_options,
+)
 
 
 @click.command()
 @click.argument("source", type=PATH, required=False)
-@click.option("--baseline", type=PATH, metavar="TRACE", help="Mark frames that differ from this.")
+@baseline_option("Mark frames that differ from this.")
 @target_options
 @source_options
 def view(

@@ -11,6 +11,7 @@ from joey.errors import InputError
 from joey.port import Port
 from tools.options import SourceOptions
 from tools.sources import Art, Program, Source, open_sources, say_remarks
+from tools.terminal import say
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,12 @@ class Job:
             recording, port, frame
         ), f"frame {frame} of {recording.name} on {port.name}"
 
-
-def as_art(source: Source) -> Art:
-    if not isinstance(source, Art):
-        cause = "--truecolor is for ADL, ScinthDefs and pictures; this has only its 16 palettes"
-        raise InputError(cause, source.name)
-    return source
+    @staticmethod
+    def art(source: Source) -> Art:
+        """The source of a picture that is not fitted to palettes."""
+        if not isinstance(source, Art):
+            cause = "--truecolor is for ADL, ScinthDefs and pictures; this has only its 16 palettes"
+            raise InputError(cause, source.name)
+        for warning in source.drawable.warnings:
+            say(f"{source.name}: {warning}")
+        return source

@@ -11,7 +11,7 @@ from conformance.targets import port_target
 from joey.buffers import Bytes
 from joey.files import whole_file
 from joey.port import Picture, to_rgb
-from tools.exports.job import Job, as_art
+from tools.exports.job import Job
 from tools.sources import Art, Source, open_sources
 from tools.terminal import counted, progress
 
@@ -26,7 +26,7 @@ def save_png(pixels: Bytes, path: Path) -> None:
 
 def write_png(job: Job) -> str:
     if job.truecolor:
-        drawable = as_art(job.still_source()).drawable
+        drawable = job.art(job.still_source()).drawable
         frame = frame_number(drawable.name, drawable.frame_count, job.frame)
         pixels = drawable.truecolor(frame, job.size)
         what = f"frame {frame} of {drawable.name}, {pixels.shape[1]}x{pixels.shape[0]}"
@@ -57,7 +57,7 @@ def _art_seconds(art: Art, frame: int) -> float:
 
 
 def _truecolor_frames(job: Job, source: Source) -> Iterator[tuple[Image.Image, float]]:
-    art = as_art(source)
+    art = job.art(source)
     with progress(f"rendering {art.name}", art.drawable.frame_count) as advance:
         for frame in range(art.drawable.frame_count):
             image = Image.fromarray(art.drawable.truecolor(frame, job.size)).convert("RGB")

@@ -47,7 +47,8 @@ def play(program: Path, port: type[Port], frame_limit: int | None, output: Path 
             session.stop.set()
     recording = playing.result()
     if output and recording and recording.frames:
-        _save(recording, output)
+        # A play that ended in an error must not cost a good one.
+        _save(recording, _spare_path() if session.error and output.exists() else output)
     if session.error:
         raise session.error
     if interrupted:
@@ -92,12 +93,16 @@ def _draw(picture: Picture) -> None:
     pygame.display.flip()
 
 
+def _spare_path() -> Path:
+    handle, path = tempfile.mkstemp(".jltrace", "joey-play-")
+    os.close(handle)
+    return Path(path)
+
+
 def _save(recording: Recording, output: Path) -> None:
     try:
         write_trace(recording, output)
     except OSError as error:  # a play cannot be made again
-        handle, spare = tempfile.mkstemp(".jltrace", "joey-play-")
-        os.close(handle)
-        write_trace(recording, Path(spare))
+        write_trace(recording, spare := _spare_path())
         raise InputError(f"{error.strerror}; the play is in {spare} instead", output) from None
     say(f"wrote {output}: {counted(recording.frames, 'frame')}, {counted(recording.calls, 'call')}")

@@ -7,20 +7,19 @@ from xml.etree.ElementTree import Element, SubElement
 from PIL import Image
 
 from joey.port import Picture, to_rgb
+from tools.terminal import printable
 
 # Once its pictures come to this much, the page takes no further row of them.
 MAX_PICTURE_BYTES = 3 * 2**20
-
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), 127) if chr(code) not in "\n\t"}
 
 
 def add(parent: Element, tag: str, text: str = "", kind: str = "", **attributes: str) -> Element:
     """`kind` is the element's class."""
     if kind:
         attributes["class"] = kind
-    values = {name: value.translate(_CONTROLS) for name, value in attributes.items()}
+    values = {name: printable(value) for name, value in attributes.items()}
     child = SubElement(parent, tag, values)
-    child.text = text.translate(_CONTROLS)
+    child.text = printable(text)
     return child
 
 

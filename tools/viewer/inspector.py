@@ -4,12 +4,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from conformance.calls import PASTE, STAGE
-from conformance.mismatch import surface_name
+from conformance.mismatch import showable, surface_name
 from conformance.reference.display import color_table
 from conformance.reference.surface import Surface
 from conformance.trace.buffers import Transfer, paste_buffer
 from conformance.trace.step import Step
-from tools.viewer.panes import Absent, Page, Pane, showable, why_absent
+from tools.viewer.panes import Absent, Page, Pane, why_absent
 from tools.viewer.views import PAGE_VIEWS, Lens, View, page_of, surface_of, swatch_at
 
 Facts = dict[str, str]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from conformance.calls import STAGE
+from conformance.mismatch import showable
 from conformance.reference.display import Depth, picture
 from conformance.reference.surface import Surface
 from conformance.simulated import Simulated
@@ -191,12 +192,6 @@ def open_pane(name: str, moment: Moment, landed: bool, logs: dict[str, LibraryLo
     if name in logs:
         return LibraryPane(moment, landed, logs[name])
     return SimulatedPane(moment, landed, moment.subjects[name])
-
-
-def showable(surface: Surface) -> Surface:
-    """A faulty port may hold values that no surface can."""
-    nibble, word = np.uint8(15), np.uint16(0xFFF)
-    return Surface(surface.pixels & nibble, surface.scbs & nibble, surface.palettes & word)
 
 
 def why_absent(error: Exception) -> str:

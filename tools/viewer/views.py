@@ -8,13 +8,14 @@ from itertools import groupby
 import numpy as np
 
 from conformance.calls import STAGE
+from conformance.mismatch import showable
 from conformance.reference.display import Depth, color_table, picture
 from conformance.reference.surface import HEIGHT, WIDTH, Surface
 from joey.geometry import Rect
 from joey.port import Picture
 from tools.exports.comparison import difference, pixel
 from tools.terminal import counted
-from tools.viewer.panes import DIFFERENCE, Absent, Page, Pane, showable, why_absent
+from tools.viewer.panes import DIFFERENCE, Absent, Page, Pane, why_absent
 from tools.viewer.writes import bounds_of
 
 NO_DIFFERENCE = "no difference"

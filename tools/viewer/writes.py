@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.calls import COPY_RECT, PASTE, STAGE
+from conformance.calls import COPY_RECT, STAGE
 from conformance.lockstep import Disagreement
 from conformance.mismatch import Aspect
-from conformance.trace.buffers import Transfer
+from conformance.trace.drawn import drawn_rect
 from conformance.trace.step import Step
 from joey import JL_SURFACE_WIDTH
 from joey.geometry import WHOLE_SURFACE, Rect, clip, widen
@@ -109,13 +109,7 @@ def bounds_of(mask: NDArray[np.bool_]) -> Rect | None:
 
 def _asked_for(step: Step, replaced: bool) -> Rect | None:
     args = step.args
-    if step.call == PASTE:
-        return Transfer.of(step).visible()
     match step.call:
-        case "jlFillRect":
-            return clip(*args[1:5])
-        case "jlDrawPixel":
-            return clip(args[1], args[2], 1, 1)
         case "jlSurfaceCopyRect" if args[0] != args[1]:
             return clip(*args[2:])
         case "jlSurfaceCopy" if args[0] != args[1]:
@@ -124,4 +118,4 @@ def _asked_for(step: Step, replaced: bool) -> Rect | None:
             return WHOLE_SURFACE
         case "jlSurfaceCreate" | "jlSurfaceLoadFile" if replaced:
             return WHOLE_SURFACE
-    return None
+    return drawn_rect(step)
