@@ -33,4 +33,4 @@ def over_black(pixels: Bytes) -> Bytes:
     """RGB or RGBA as it looks on an empty screen."""
     if pixels.shape[-1] == 3 or pixels[..., 3].min() == 255:
         return pixels[..., :3].copy()
-    return ((pixels[..., :3] * pixels[..., 3:].astype(np.uint16) + 127) // 255).astype(np.uint8)
+    return np.asarray((pixels[..., :3] * pixels[..., 3:].astype(np.uint16) + 127) // 255, np.uint8)

@@ -45,7 +45,8 @@ def light(red: Numbers, green: Numbers, blue: Numbers, depth: tuple[int, int, in
 
 def color_lines(indices: Bytes, line_colors: Picture) -> Picture:
     """Look up each line's indices in that line's 16 colours."""
-    return line_colors.take(indices + _LINE_STARTS, mode="wrap")
+    picture: Picture = line_colors.take(indices + _LINE_STARTS, mode="wrap")
+    return picture
 
 
 EVERY_WORD = np.arange(0x10000, dtype=np.uint16)  # ports decode registers through tables of these

@@ -1,28 +1,26 @@
 """Printing. Colour and progress bars appear only on a terminal, and users' text stays text."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import click
 
-_CONTROLS = {
-    code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160)) if chr(code) not in "\n\t"
-}
+from adl.quoting import printable
 
 
-def printable(text: str) -> str:
-    """With each control character spelt out."""
-    return text.translate(_CONTROLS)
+def printable_lines(text: str) -> str:
+    return re.sub(r"[^\n\t]+", lambda run: printable(run[0]), text)
 
 
 def say(text: str = "", color: str | None = None) -> None:
-    click.secho(printable(text), fg=color)
+    click.secho(printable_lines(text), fg=color)
 
 
 def complain(text: str) -> None:
     with suppress(OSError):  # the exit status must still say what happened
-        click.echo(printable(text), err=True)
+        click.echo(printable_lines(text), err=True)
 
 
 def counted(count: int, thing: str) -> str:

@@ -23,10 +23,9 @@ rwCOMBINEPOSTCONCAT = RwOpCombineType.POSTCONCAT
 def combined(current: Matrix, change: Matrix, operator: int) -> Matrix:
     if operator == rwCOMBINEREPLACE:
         return change
-    if operator == rwCOMBINEPRECONCAT:
-        return change @ current
-    if operator == rwCOMBINEPOSTCONCAT:
-        return current @ change
+    if operator in (rwCOMBINEPRECONCAT, rwCOMBINEPOSTCONCAT):
+        product: Matrix = change @ current if operator == rwCOMBINEPRECONCAT else current @ change
+        return product
     raise ValueError(f"combineOp must be one of the three rwCOMBINE constants, not {operator!r}")
 
 

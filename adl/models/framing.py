@@ -64,7 +64,8 @@ class Framing:
             level = radius * math.hypot(side[0], side[2]) if turning else x * side[0] + z * side[2]
             distance = max(distance, (level + y * side[1]).max())
         lens = Perspective(2 * math.degrees(math.atan(half_height)), distance - 1.1, distance + 1.1)
-        return view @ translating((0, 0, -distance)) @ lens.matrix(aspect)
+        camera: Matrix = view @ translating((0, 0, -distance)) @ lens.matrix(aspect)
+        return camera
 
 
 def _visible_vertices(positions: NDArray[np.floating]) -> Points:

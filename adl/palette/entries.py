@@ -41,7 +41,9 @@ class Demand:
         """Squared, from (palettes, entries) words, as (palettes, entries, colours)."""
         levels = levels_of(entries)
         ones = np.ones(entries.shape, np.float32)
-        return np.dstack([-2 * levels, ones, (levels**2).sum(axis=2)]) @ self.terms
+        factors = np.dstack([-2 * levels, ones, (levels**2).sum(axis=2)])
+        squares: NDArray[np.float32] = factors @ self.terms
+        return squares
 
 
 def seeded(demand: Demand) -> Words:

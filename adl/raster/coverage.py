@@ -113,7 +113,7 @@ def _count_off(starts: Integers, stops: Integers) -> Iterator[tuple[Integers, In
     ends = lengths.cumsum()
     first, done = 0, 0
     while len(ends) and done < ends[-1]:
-        last = int(ends.searchsorted(min(done + BATCH, ends[-1]))) + 1
+        last = int(ends.searchsorted(min(int(done) + BATCH, int(ends[-1])))) + 1
         owner = np.arange(first, last).repeat(lengths[first:last])
         offset = (stops[first:last] - ends[first:last]).repeat(lengths[first:last])
         yield owner, np.arange(done, ends[last - 1]) + offset

@@ -81,7 +81,7 @@ class Sound:
             cause = f"{quote(self.dsp.name)} overflows into samples that are not numbers"
             raise SemanticalError(f"{cause}; lower its gains", self.dsp.place())
         volume = np.float32(min(max(self.volume, 0), 1))
-        return (self.to_pcm(samples) * volume).astype(np.int16)
+        return np.asarray(self.to_pcm(samples) * volume, np.int16)
 
 
 def sounds(definitions: Iterable[Definition]) -> list[Sound]:

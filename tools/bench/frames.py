@@ -28,7 +28,7 @@ def _pygame_frame(picture: Bytes) -> Job:
     def frame() -> int:
         pygame.surfarray.blit_array(indexed, picture.T)
         screen.blit(indexed, (0, 0))
-        return zlib.crc32(indexed.get_buffer())  # type: ignore[arg-type]
+        return zlib.crc32(indexed.get_buffer())  # type: ignore[arg-type,unused-ignore]
 
     return frame
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from adl.language import load
 from adl.naming import pick
-from adl.quoting import printable, quote
+from adl.quoting import quote
 from adl.sound import root_sounds, sounds
 from joey.errors import InputError
 from joey.files import whole_file
@@ -44,4 +44,4 @@ def write_wav(
         summary += " (one pass of a loop; --seconds plays it for longer)"
     elif seconds is not None and length < round(seconds * sound.sample_rate):
         summary += " (it ends there)"
-    return printable(f"{output}: {summary}")
+    return f"wrote {output}: {summary}"

@@ -83,7 +83,7 @@ def _add_comparison(
     if not wrong.any():
         add(parent, "p", "No pixel shows the difference.", "faint")
         return
-    (y, x), (across, down) = np.argwhere(wrong)[0], _CLOSE_UP
+    (y, x), (across, down) = map(int, np.argwhere(wrong)[0]), _CLOSE_UP
     left = min(max(x - across // 2, 0), WIDTH - across)
     top = min(max(y - down // 2, 0), HEIGHT - down)
     row = add(parent, "div", kind="row close-up")

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 from PIL import Image
 
 from joey.port import Picture, to_rgb
-from tools.terminal import printable
+from tools.terminal import printable_lines
 
 # Once its pictures come to this much, the page takes no further row of them.
 MAX_PICTURE_BYTES = 3 * 2**20
@@ -17,9 +17,9 @@ def add(parent: Element, tag: str, text: str = "", kind: str = "", **attributes:
     """`kind` is the element's class."""
     if kind:
         attributes["class"] = kind
-    values = {name: printable(value) for name, value in attributes.items()}
+    values = {name: printable_lines(value) for name, value in attributes.items()}
     child = SubElement(parent, tag, values)
-    child.text = printable(text)
+    child.text = printable_lines(text)
     return child
 
 
