@@ -101,6 +101,16 @@ def _styles(size: int) -> dict[str, _Spans]:
             range(-16, size, 8),
             [("length", n) for n in [*(8, 16, 32) * 12, *range(8, size + 1, 8)]],
         ),
+        "tile": _Spans(range(0, size, 16), [("length", n) for n in (8, 16, 16, 32)]),
+        "exact": _Spans([0], [("end", size)]),
+        "past both": _Spans([-1, -2, -3, -8, -16, -17], [("end", size + n) for n in (1, 2, 9, 16)]),
+        "from afar": _Spans(
+            [-32768, -32768, -32767, -16384, -1025, -257, -256],
+            [("length", 0xFFFF), *(("end", n) for n in (0, 1, 17, size))],
+        ),
+        "to afar": _Spans(
+            range(size), [("length", n) for n in (32767, 32768, 65520, 65535, 65535)]
+        ),
         "whole": _Spans(
             [0, 0, 0, 0, 0, 1, 1, -1, 8, 16],
             [("end", size + n) for n in (0, 0, 0, 0, 0, -1, -1, 1, -16, 40)],
@@ -118,7 +128,7 @@ def _shapes(*styles: tuple[int, str, str]) -> Shapes:
 
 
 ANY_SHAPE = _shapes(
-    (10, "any", "any"),
+    (12, "any", "any"),
     (2, "any", "thin"),
     (4, "inside", "any"),
     (2, "inside", "inside"),
@@ -128,6 +138,15 @@ ANY_SHAPE = _shapes(
     (1, "aligned", "any"),
     (3, "whole", "whole"),
     (2, "whole", "any"),
+    (2, "tile", "tile"),
+    (2, "exact", "exact"),
+    (2, "exact", "inside"),
+    (1, "past both", "past both"),
+    (1, "past both", "inside"),
+    (1, "from afar", "thin"),
+    (1, "thin", "from afar"),
+    (1, "to afar", "thin"),
+    (1, "thin", "to afar"),
 )
 # These cost little and seldom overlap, so many alignments and widths can be tried at once.
 STRIPS = _shapes(
@@ -136,6 +155,7 @@ STRIPS = _shapes(
     (4, "thin", "thin"),
     (2, "cut", "thin"),
     (1, "aligned", "thin"),
+    (1, "tile", "tile"),
 )
 _STRIDES = _mix(
     (30, [("past w", 0)]),

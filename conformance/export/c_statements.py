@@ -100,7 +100,7 @@ class Statements:
             case "jlStageGet":
                 yield f"expect({text} == stage);"
             case "jlSurfaceCreate":
-                yield from [f"expect(({text}) != NULL);"] * result
+                yield from self._create(step.args[0], text) if result else []
             case "jlSurfacePasteIndexed":
                 yield from _fill_buffer(paste_buffer(step), slack(step))
                 yield "protect_end();"
@@ -134,6 +134,12 @@ class Statements:
         if step.call == WAIT and self._has_presented:
             words = self._reference.presented.words().astype("<u2")
             yield f"check_display({_crc(words)}, {_crc(words & 0xEEE)});"
+
+    def _create(self, new: int, text: str) -> Iterator[str]:
+        yield f"expect(({text}) != NULL);"
+        for number in self._reference.surfaces:
+            if number != new and (number or self.checks.stage):
+                yield f"expect({surface_name(new)} != {surface_name(number)});"
 
     def _file_call(self, step: Step, text: str, succeeds: bool) -> Iterator[str]:
         number, slot = step.args

@@ -352,7 +352,9 @@ HELPER void check_palettes(const jlSurfaceT *s, unsigned long wanted)
     unsigned long crc = CRC_START;
     uint8_t palette, i;
     for (palette = 0; palette < 16; palette++) {
+        colors[16] = 0xC5C5u;
         jlPaletteGet(s, palette, colors);
+        if (colors[16] != 0xC5C5u) leave(1, "jlPaletteGet then wrote outside its buffer");
         for (i = 0; i < 16; i++) crc = crc_byte(crc_byte(crc, colors[i] & 0xFF), colors[i] >> 8);
     }
     check_crc(crc, wanted, "the palettes are wrong afterwards");

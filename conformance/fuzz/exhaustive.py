@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from conformance.calls import COPY_RECT, PASTE, SNAP
 from conformance.fuzz.shard import Tally
+from conformance.library.watch import LOOK_AWAY
 from conformance.targets import Target
 from conformance.trace.buffers import FILLER, WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Step
@@ -107,6 +108,8 @@ class ExhaustiveShard:
             if sweep.call == PASTE:
                 yield paste_step(1, shape, noise(inks, shape.kept_size()))
             elif sweep.call == SNAP:
+                # The buffer is the result, so the surface is read back only after the last.
+                yield from [LOOK_AWAY] * (length != sweep.lengths(start)[-1])
                 yield Step(SNAP, (1, *shape))
             elif sweep.call == COPY_RECT:
                 yield Step(COPY_RECT, (1, 2, *rectangle))

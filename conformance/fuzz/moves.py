@@ -23,7 +23,7 @@ from joey.surface_file import FILE_SIZE
 
 Move = Callable[[Plot], None]
 
-_LENGTHS = [FILE_SIZE - 1, FILE_SIZE + 1, FILE_SIZE + 1, 0, 1, 32000, 32200, 32768, 65424]
+_LENGTHS = [*[FILE_SIZE - 1, FILE_SIZE + 1] * 3, 0, 1, 32000, 32200, 32768, 65424]
 _LENGTHS += [FILE_SIZE + 0x10000]  # right, in 16 bits
 _BAD_SCBS = [16, 16, 16, 17, 31, 0x40, 0x80, 0x8F, 255, 15]
 _OTHER_JUNK = bytes(byte ^ 0x90 for byte in range(256))
@@ -100,7 +100,8 @@ def set_scb(plot: Plot) -> None:
 def set_scb_range(plot: Plot) -> None:
     first = plot.pick(LINES)
     last = min(first + plot.pick([0, 0, 1, 2, 3]), 199) if plot.one_in(4) else plot.pick(LINES)
-    plot.add("jlScbSetRange", plot.surface(), *sorted((first, last)), plot.pick(NIBBLES))
+    lines = (0, 199) if plot.one_in(4) else sorted((first, last))
+    plot.add("jlScbSetRange", plot.surface(), *lines, plot.pick(NIBBLES))
 
 
 def flip_bits(plot: Plot) -> None:
@@ -114,6 +115,20 @@ def flip_bits(plot: Plot) -> None:
         plot.append(_dot(number, x, y, color))
         plot.add("jlScbSet", number, y, color)
         plot.add("jlPaletteSet", number, which, tuple(words))
+
+
+def swap(plot: Plot) -> None:
+    """The same values in another order, which a hash that only adds them up cannot tell apart.
+
+    One of each pair is all zeros, so that a weighted sum such as Adler-32 always can.
+    """
+    number, which, words = plot.surface(), plot.pick(NIBBLES), palette(plot.pick)[:4]
+    shape = Transfer(16 * plot.pick(range(19)), plot.pick(range(200)), 32, 1, 32, False)
+    group, black = paste_data(plot.pick(ANY_SEED), 16), (0, 0, 0, 0)
+    for pixels in (group + bytes(16), bytes(16) + group):
+        plot.append(paste_step(number, shape, pixels))
+    for colors in (words + black, black + words):
+        plot.add("jlPaletteSet", number, which, black * 2 + colors)
 
 
 def ask(plot: Plot) -> None:

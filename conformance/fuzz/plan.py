@@ -12,6 +12,7 @@ from conformance.targets import LibraryTarget, Target
 @dataclass(frozen=True)
 class Plan:
     targets: list[Target]
+    exports: frozenset[str]
     judged: frozenset[str]
     used: frozenset[str]
     skipped: dict[str, str]  # each call that was wanted and cannot be judged, and why
@@ -21,7 +22,7 @@ class Plan:
     def unchecked(self) -> list[str]:
         room = room_of(self.targets)
         crowds = f"more than {room} surfaces at once, since jlSurfaceCreate then returns NULL"
-        return unchecked(self.used) + [crowds] * (room < MOST_SURFACES)
+        return unchecked(self.exports) + [crowds] * (room < MOST_SURFACES)
 
     def target_named(self, name: str) -> Target:
         return next(target for target in self.targets if target.name == name)
@@ -46,4 +47,4 @@ def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
         else target
         for target in targets
     ]
-    return Plan(narrowed, judged, used, skipped, whole_api=not named)
+    return Plan(narrowed, exports, judged, used, skipped, whole_api=not named)

@@ -147,5 +147,8 @@ class Plot:
     def settle(self) -> None:
         """Bring both pages up to date, or old dirty marks would cover for a missing one."""
         if self.on_stage:
-            for call in (PRESENT, PRESENT, WAIT):
-                self.add(call)
+            watched, self.watched = self.watched, False
+            self.add(PRESENT)
+            self.add(PRESENT)
+            self.watched = watched
+            self.add(WAIT)

@@ -27,7 +27,7 @@ _HANG_SECONDS = 0.15  # while shrinking; the result is confirmed with the full t
 
 @dataclass(frozen=True)
 class Reproducer(Failure):
-    remark: str = ""  # why it may not be the smallest
+    remark: str = ""  # why it may not be the smallest, or what else it takes
 
     @property
     def length(self) -> int:
@@ -90,6 +90,8 @@ def shrink(
                 failure,
                 "a call that was only slow misled shrinking, so it is not shrunk",
             )
+    if LOOK_AWAY in best.steps and not remark:
+        remark = "it shows only if no snap or hash reads the surfaces between these calls"
     return Reproducer(best.steps, best.disagreement, remark)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from conformance.calls import CALLS, PASTE, Role
 from conformance.reference.surface import HEIGHT, WIDTH
-from conformance.trace.buffers import Transfer, paste_buffer, paste_step
+from conformance.trace.buffers import FILLER, Transfer, paste_buffer, paste_step
 from conformance.trace.step import Step
 from joey.buffers import read_window
 from joey.geometry import GROUP
@@ -19,7 +19,10 @@ def complexity(step: Step) -> tuple[int, ...]:
     sizes = values.get("w", 0) + values.get("h", 0)
     numbers = sum(abs(value) for kind, value in step.typed() if kind.role is Role.VALUE)
     colors = len(set(values.get("colors16", ())))
-    return step.call == PASTE, len(data), sizes, numbers, len(set(data)), sum(data[:64]), colors
+    # A long buffer prints shortest when its rows are like the filler between them.
+    padded = len(data) > 64 and Transfer.of(step).size > len(data)
+    variety = len({*data, *[FILLER] * padded})
+    return step.call == PASTE, len(data), sizes, numbers, variety, sum(data[:64]), colors
 
 
 def simplify(step: Step, calls: Set[str], still_fails: Callable[[Step], bool]) -> None:
@@ -75,7 +78,7 @@ def _search_down(size: int, lowest: int, accepts: Callable[[int], bool]) -> None
 
 
 def _plainer(data: bytes) -> Iterator[bytes]:
-    yield from (bytes([byte]) * len(data) for byte in (1, 15, 0x10, *data[:1]))
+    yield from (bytes([byte]) * len(data) for byte in (1, 15, 0x10, *data[:1], FILLER))
     yield bytes(1 + index % 15 for index in range(len(data)))
     yield bytes(byte & 15 for byte in data)
 

@@ -115,6 +115,11 @@ FAULTS = {
         ),
         "pixels",
     ),
+    "last palette read long": (
+        "s->palettes[palette], sizeof ega);",
+        "s->palettes[palette], sizeof ega); if (palette == 15) out16[16] = 0;",
+        "memory",
+    ),
     "range excludes its end": (
         "lastLine - firstLine + 1",
         "lastLine - firstLine + (lastLine < 199)",
@@ -131,6 +136,12 @@ FAULTS = {
         "hash = (hash ^ bytes[i])",
         "hash = (hash ^ (i == 32199 ? 0 : bytes[i]))",
         "hash",
+    ),
+    "hash is a sum": ("(hash ^ bytes[i]) * 16777619u", "hash + bytes[i] * 16777619u", "hash"),
+    "far top edge": (*before(PASTE_START, "if (y == -32768) return;"), "pixels"),
+    "packed tiles": (
+        *before(SNAP_START, "if (w == 16 && h == 16 && x % 16 == 0 && dstStride == 16) x++;"),
+        "buffer",
     ),
     "hash has the address": ("hash = 2166136261u", "hash = (uint32_t)(uintptr_t)s", "hash"),
     "stale page": ("    missed = dirty;", "", "display"),
@@ -179,6 +190,11 @@ UNUSUAL_BUT_RIGHT = [
     (
         "    if (!right_size) return false;",
         "if (!right_size) { jlFillRect(dst, 0, 0, 320, 9, 3); return false; }",
+    ),
+    (
+        "hash = (hash ^ bytes[i]) * 16777619u",
+        "{ uint32_t a = ((hash & 0xFFFF) + bytes[i]) % 65521;"
+        "hash = ((hash >> 16) + a) % 65521 << 16 | a; }",
     ),
     ("{ return last_error; }", "{ return *last_error ? last_error : NULL; }"),
     ("    flip_pending = true;", "flip_pending = true; jlWaitVBL();"),

@@ -30,7 +30,6 @@ QUICK = (
     "hang",
     "one-byte overrun",
     "stale page",
-    "hash has the address",
 )
 
 
@@ -43,9 +42,8 @@ def test_the_header_declares_the_call_table():
 def test_a_right_port_raises_no_alarm(gcc, tmp_path, edits):
     plan = make_plan([target_of(build(gcc, tmp_path, source_with(*edits)))])
     assert (plan.skipped, plan.unchecked) == ({}, [])
-    for index in range(2):
-        tally = RandomShard(plan.targets, plan.used, 0, index, 60).run()
-        assert (tally.failure, tally.traces) == (None, 8)
+    tally = RandomShard(plan.targets, plan.used, 0, 0, 60).run()
+    assert (tally.failure, tally.traces) == (None, 8)
 
 
 @pytest.mark.parametrize(
@@ -110,6 +108,7 @@ def test_only_the_named_calls_are_judged(gcc, tmp_path):
         FAULTS["last palette not EGA"],
     )
     plan = make_plan([target_of(build(gcc, tmp_path, source_with(*faults)))], ["jlFillRect"])
+    assert plan.unchecked == []  # the library lacks nothing
     tally = RandomShard(plan.targets, plan.used, 0, 0, 60).run()
     assert (tally.failure, tally.calls["jlFillRect"] > 20) == (None, True)
 

@@ -83,6 +83,11 @@ def test_only_a_single_call_must_change_the_hash(gcc, tmp_path):
     assert verdicts(gcc, library, steps) == (False, 0)
 
 
+def test_an_export_sees_a_surface_given_out_twice(gcc, tmp_path):
+    library = build(gcc, tmp_path, source_with(*pool(2, 1)))
+    assert verdicts(gcc, library, [*START, Step("jlSurfaceCreate", (2,))]) == (True, 1)
+
+
 def test_a_small_pool_is_no_fault(gcc, tmp_path):
     plan = make_plan([target_of(build(gcc, tmp_path, source_with(*pool(2, 2))))])
     assert [line.split(",")[0] for line in plan.unchecked] == ["more than 2 surfaces at once"]
