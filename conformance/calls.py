@@ -63,7 +63,7 @@ class Scope(Enum):
     API = auto()  # in C and in Python
     PYTHON = auto()
     DAMAGE = auto()  # an edit to a saved file
-    MARK = auto()  # says something about the recording
+    MARK = auto()  # says something to the replay
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +127,7 @@ _TABLE = (
     Call(29, "damageScb", "", {"path": PATH, "line": LINE, "value": BYTE}, Scope.DAMAGE),
     Call(30, "damageColorZero", "", {"path": PATH, "palette": NIBBLE}, Scope.DAMAGE),
     Call(31, "cutOff", "", {}, Scope.MARK),  # the source could have gone on
+    Call(32, "lookAway", "", {}, Scope.MARK),  # a library is not read back after the next call
 )
 
 CALLS = {call.name: call for call in _TABLE}

@@ -49,7 +49,7 @@ def verdict_line(outcome: Outcome) -> str:
     return f"OK: {names} conform{'s' * one}, as far as random testing can show"
 
 
-def print_outcome(outcome: Outcome, files: list[Path]) -> None:
+def print_outcome(outcome: Outcome, files: list[Path], hint_out: bool) -> None:
     tally, seconds = outcome.search.tally, outcome.search.seconds
     how = "exhaustive" if outcome.seed is None else f"seed {outcome.seed}"
     made = f"{counted(tally.calls.total(), 'call')} in {counted(tally.traces, 'trace')}"
@@ -70,10 +70,10 @@ def print_outcome(outcome: Outcome, files: list[Path]) -> None:
             say(f"  note:  {found.remark}")
         _print_section("in Python", _abridged(python_text(outcome, found)))
         _print_section("in C", _abridged(listing(found.trace())))
-        say(
-            "\n"
-            + (f"wrote {', '.join(map(str, files))}" if files else "--out DIR keeps it as files")
-        )
+        if files:
+            say(f"\nwrote {', '.join(map(str, files))}")
+        elif hint_out:
+            say("\n--out DIR keeps it as files")
     say("\n" + verdict_line(outcome), STATUS_COLORS.get(outcome.status))
 
 

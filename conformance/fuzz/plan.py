@@ -7,6 +7,7 @@ from conformance.calls import API_CALLS, READ_DISPLAY
 from conformance.library.coverage import REQUIRED_CALLS, calls_to_use, unchecked, why_not
 from conformance.library.process import MOST_SURFACES
 from conformance.targets import LibraryTarget, Target
+from joey.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
     wanted = named or [*REQUIRED_CALLS, *[READ_DISPLAY] * (READ_DISPLAY in exports)]
     skipped = {call: reason for call in wanted if (reason := why_not(call, exports))}
     judged = frozenset(wanted) - skipped.keys()
+    if not judged:
+        reasons = "; ".join(f"{call}: {reason}" for call, reason in skipped.items())
+        raise InputError(
+            f"none of those calls can be judged ({reasons})", libraries[0].library.path
+        )
     used = calls_to_use(judged, exports)
     narrowed = [
         LibraryTarget(replace(target.library, room=target.library.measure_room()), used)

@@ -9,8 +9,7 @@ from collections.abc import Iterable
 from conformance.calls import CALLS, Scope
 from conformance.trace.step import Step
 
-# Nothing is read back after the next call. No key has this name, and every port ignores keys.
-LOOK_AWAY = Step("keys", (("look-away",),))
+LOOK_AWAY = Step("lookAway")
 
 
 class Watch:

@@ -59,7 +59,7 @@ class Player:
             case "jlSurfaceSaveFile" | "jlSurfaceLoadFile":
                 with self.slots.on_disk(step.args[1]) as path:
                     return getattr(machine, step.call)(self.surfaces[step.args[0]], path)
-            case "jlTestReadDisplay" | "jlFrameCount" | "keys" | "cutOff":
+            case "jlTestReadDisplay" | "jlFrameCount" | "keys" | "cutOff" | "lookAway":
                 return None
         args = [
             self.surfaces[value] if kind.role is Role.SURFACE else value

@@ -19,7 +19,7 @@ class Validator:
         self.max_surfaces = DEFAULT_MAX_SURFACES
 
     def check(self, step: Step) -> None:
-        if not self.live and step.call not in ("jlInit", "cutOff"):
+        if not self.live and step.call not in ("jlInit", "cutOff", "lookAway"):
             raise InvalidStep("it comes after jlShutdown")
         for kind, value in step.typed():
             if kind.packing and not kind.low <= value <= kind.high:

@@ -6,6 +6,7 @@ STEPS = [
     Step("jlInit", (2,)),
     Step("jlStageGet"),
     Step("jlSurfaceCreate", (1,)),
+    Step("lookAway"),
     Step("jlSurfaceClear", (1, 3)),
     Step("jlSurfacePasteIndexed", (1, -1, 2, 3, 2, bytes([1, 2, 0xF4, 5, 6, 7]), 5, True)),
     Step("jlSurfaceSnapIndexed", (1, -1, 2, 4, 2, 6, False)),

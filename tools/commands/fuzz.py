@@ -5,7 +5,7 @@ import click
 
 from tools.options import (
     DEFAULT_FUZZ_SECONDS,
-    PATH,
+    FOLDER,
     SECONDS,
     TargetOptions,
     jobs_option,
@@ -31,7 +31,9 @@ from tools.status import Status
 @click.option("--exhaustive", is_flag=True, help="Try every clip instead of sampling.")
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--out", type=PATH, metavar="DIR", help="Keep a failure here as a trace, C and PNG.")
+@click.option(
+    "--out", type=FOLDER, metavar="DIR", help="Keep a failure here as a trace, C and PNG."
+)
 @json_option
 def fuzz(
     chosen: TargetOptions,
@@ -53,8 +55,6 @@ def fuzz(
     from tools.fuzz_text import outcome_json, print_outcome, write_failure
     from tools.fuzzing import search_at_random, search_exhaustively
 
-    if out and out.exists() and not out.is_dir():
-        raise click.BadParameter(f"{out} is not a folder", param_hint="--out")
     named = [] if calls is None else [call_named(call) for call in calls.split(",")]
     plan = make_plan(chosen.targets(timeout), named or (RECTANGLE_CALLS if exhaustive else ()))
     with start_workers(jobs, scheduler) as workers:
@@ -71,5 +71,5 @@ def fuzz(
         if as_json:
             click.echo(json.dumps(outcome_json(outcome, files)))
         else:
-            print_outcome(outcome, files)
+            print_outcome(outcome, files, hint_out=out is None)
     return outcome.status
