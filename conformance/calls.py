@@ -1,7 +1,7 @@
 """Every call's signature, once.
 
-Recording, the trace file, replay, printing as Python or C, and the ctypes binding all follow
-from this table. A call's `code` is its number in trace files, and never changes.
+The recorder, the file format, the players, the exporters and the C binding all read this table.
+A call's `code` is its number in trace files, and never changes.
 """
 
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ def drawing(mode, size, edges):
     return ["".join(".#"[int(pixel)] for pixel in row) for row in lit]
 
 
-def test_a_cell_is_cut_from_bottom_left_to_top_right():
+def test_a_cells_diagonal_rises_to_the_right():
     # u * v is 1 at the bottom right corner alone, so the upper triangle stays 0.
     wanted = np.array([[0, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 2], [0, 1, 2, 3]]) / 4
     assert levels(shape("VMul", 1, U, DOWN), (4, 4)) == pytest.approx(wanted, abs=1 / 255)
