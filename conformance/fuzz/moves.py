@@ -152,7 +152,8 @@ def use_files(plot: Plot) -> None:
         case 2:
             plot.add("damageLength", slot, plot.pick(_LENGTHS))
         case 3:
-            plot.add("damageScb", slot, plot.pick(LINES), plot.pick(_BAD_SCBS))
+            line = plot.pick([0, 199, 199, plot.pick(LINES)])  # one bad SCB among 200 good ones
+            plot.add("damageScb", slot, line, plot.pick(_BAD_SCBS))
         case 4:
             plot.add("damageColorZero", slot, plot.pick(NIBBLES))
     number = plot.surface()
@@ -184,7 +185,7 @@ def churn(plot: Plot) -> None:
         plot.add("jlLastError")
         return
     plot.watched = False
-    for _ in range(70 if plot.one_in(6) else 1):
+    for _ in range(70):
         plot.create()
     plot.watch_again()
 

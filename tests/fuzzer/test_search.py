@@ -1,4 +1,6 @@
+import gc
 import json
+import random
 from collections import Counter
 
 import pytest
@@ -90,6 +92,16 @@ def test_a_seed_repeats_its_traces():
         return RandomShard([], frozenset(API_CALLS), seed, 0, 60).run().edges
 
     assert edges(5) == edges(5) != edges(6)
+
+
+def test_a_shard_leaves_nothing_in_memory():
+    def live_generators():
+        RandomShard([], frozenset(API_CALLS), 0, 0, 60).run()
+        gc.collect()
+        return sum(type(each) is random.Random for each in gc.get_objects())
+
+    first = live_generators()
+    assert max(live_generators() for _ in range(3)) <= first
 
 
 def test_the_sweep_leaves_out_no_case():
