@@ -36,7 +36,8 @@ def call_text(
 def _summary(step: Step, kind: Kind, value: Any) -> str:
     match kind.role:
         case Role.SOURCE | Role.TARGET:
-            return f"<{Transfer.of(step).size:,} bytes>"
+            size = Transfer.of(step).size
+            return f"<{size:,} byte{'' if size == 1 else 's'}>"
         case Role.COLORS:
             return f"[{' '.join(f'{word:03X}' for word in value)}]"
         case Role.SLOT:
