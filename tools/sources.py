@@ -81,8 +81,10 @@ class Program(Source):
         return [f"{stopped}; --frames N sets how many"]
 
     def _frame_limit(self) -> int:
-        if self.options.frames or not self.baseline:
-            return self.options.frames or DEFAULT_PROGRAM_FRAMES
+        if self.options.frames:
+            return self.options.frames
+        if not self.baseline:
+            return DEFAULT_PROGRAM_FRAMES
         if self.baseline.cut_off:
             return self.baseline.frames
         return max(DEFAULT_PROGRAM_FRAMES, self.baseline.frames + 1)

@@ -4,11 +4,10 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from conformance.calls import LOAD, SAVE
 from conformance.faults.planting import Replacement, plant
 from joey import Machine, jlSurfaceT
 from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
-
-_SAVE, _LOAD = "jlSurfaceSaveFile", "jlSurfaceLoadFile"
 
 
 def _content(path: Path) -> bytes:
@@ -22,13 +21,13 @@ def _load_other(load: Replacement, dst: jlSurfaceT, path: Path, content: bytes) 
     return load(dst, path)
 
 
-@plant("files", "iigs", _LOAD)
+@plant("files", "iigs", LOAD)
 def long_file_accepted(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path) -> Any:
     """a file that is too long loads"""
     return _load_other(load, dst, path, _content(path)[:FILE_SIZE])
 
 
-@plant("files", "st", _LOAD)
+@plant("files", "st", LOAD)
 def scb_16_accepted(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path) -> Any:
     """an SCB of exactly 16 passes the check"""
     old = _content(path)
@@ -36,7 +35,7 @@ def scb_16_accepted(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path) 
     return _load_other(load, dst, path, old[:SCB_OFFSET] + scbs + old[PALETTE_OFFSET:])
 
 
-@plant("files", "dos", _LOAD)
+@plant("files", "dos", LOAD)
 def color_zero_loaded(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path) -> Any:
     """colour 0 of the last palette is not made black"""
     loaded = load(dst, path)
@@ -45,7 +44,7 @@ def color_zero_loaded(_: Machine, load: Replacement, dst: jlSurfaceT, path: Path
     return loaded
 
 
-@plant("files", "amiga", _SAVE)
+@plant("files", "amiga", SAVE)
 def wrong_byte_order(_: Machine, save: Replacement, src: jlSurfaceT, path: Path) -> Any:
     """palette words are saved little-endian"""
     saved = save(src, path)
@@ -54,7 +53,7 @@ def wrong_byte_order(_: Machine, save: Replacement, src: jlSurfaceT, path: Path)
     return saved
 
 
-@plant("files", "hosted", _SAVE)
+@plant("files", "hosted", SAVE)
 def failed_save_succeeds(_: Machine, save: Replacement, src: jlSurfaceT, path: Path) -> bool:
     """a save that cannot open its file returns true"""
     save(src, path)

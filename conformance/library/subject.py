@@ -7,9 +7,11 @@ import numpy as np
 
 from conformance.calls import (
     CALLS,
+    LOAD,
     NULL,
     PRESENT,
     READ_DISPLAY,
+    SAVE,
     SNAP,
     STAGE,
     WAIT,
@@ -39,10 +41,9 @@ from conformance.trace.step import Step
 from joey.port import Picture
 from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 
-_SAVE, _LOAD = "jlSurfaceSaveFile", "jlSurfaceLoadFile"
 _DISPLAY_CALLS = {"jlStageGet", PRESENT, WAIT, READ_DISPLAY}
-_COLOR_WRITERS = {"jlPaletteSet", "jlScbSet", "jlScbSetRange", "jlSurfaceCopy", _LOAD}
-_COLOR_READERS = {"jlPaletteGet", "jlScbGet", "jlSurfaceHash", READ_DISPLAY, _SAVE, _LOAD}
+_COLOR_WRITERS = {"jlPaletteSet", "jlScbSet", "jlScbSetRange", "jlSurfaceCopy", LOAD}
+_COLOR_READERS = {"jlPaletteGet", "jlScbGet", "jlSurfaceHash", READ_DISPLAY, SAVE, LOAD}
 
 
 class LibrarySubject(Subject):
@@ -52,8 +53,8 @@ class LibrarySubject(Subject):
         self.name = library.path.name
         self.library = library
         self.usable = set(usable)
-        if _SAVE not in self.usable:
-            self.usable.discard(_LOAD)  # it can load only what it saved
+        if SAVE not in self.usable:
+            self.usable.discard(LOAD)  # it can load only what it saved
         self.skipped: set[str] = set()
         self.process: LibraryProcess | None = None
         self._lost_a_surface = False
@@ -172,9 +173,9 @@ class LibrarySubject(Subject):
             compare_result(expected.result, self.process.call(step, self._pointers, path))
         if self._last_error() != error:
             raise Mismatch(Aspect.RESULT, "it set jlLastError", witness=[Step("jlLastError")])
-        if step.call == _SAVE and expected.result:
+        if step.call == SAVE and expected.result:
             _compare_saved(wanted, self._slots.contents.get(slot, b""))
-        if step.call == _LOAD and not expected.result:
+        if step.call == LOAD and not expected.result:
             self._restore_pixels(number, wanted)  # a failed load may overwrite them
 
     def _skip(self, step: Step, expected: Expected) -> None:

@@ -34,11 +34,12 @@ class Slots:
         with tempfile.TemporaryDirectory(prefix="joey-") as folder:
             path = Path(folder, "missing" if slot == NULL else "", "surface.bin")
             if slot != NULL:
+                old = self.contents.pop(slot, None)
                 # Writing first proves there is room, or a full disk would be blamed on the port.
                 with whole_file(path) as file:
-                    file.write(self.contents.get(slot, b"").ljust(FILE_SIZE))
-                    file.truncate(len(self.contents.get(slot, b"")))
-                if self.contents.pop(slot, None) is None:
+                    file.write((old or b"").ljust(FILE_SIZE))
+                    file.truncate(len(old or b""))
+                if old is None:
                     path.unlink()
             yield path
             if slot != NULL and path.exists():

@@ -46,9 +46,8 @@ class Job:
         port = port_target(port_name).port
         recording = self.record(self.still_source())
         frame = frame_number(recording.name, recording.frames, self.frame)
-        return landed_port(
-            recording, port, frame
-        ), f"frame {frame} of {recording.name} on {port.name}"
+        what = f"frame {frame} of {recording.name} on {port.name}"
+        return landed_port(recording, port, frame), what
 
     @staticmethod
     def art(source: Source) -> Art:

@@ -41,8 +41,8 @@ def write_gif(job: Job) -> str:
     sources = (
         [job.still_source()] if job.frame is not None else open_sources(job.source, job.options)
     )
-    frames_of = _truecolor_frames if job.truecolor else _port_frames
-    frames = [frame for source in sources for frame in frames_of(job, source)]
+    timed_frames = _truecolor_frames if job.truecolor else _port_frames
+    frames = [frame for source in sources for frame in timed_frames(job, source)]
     if job.frame is not None or not frames:
         frames = [frames[frame_number(sources[0].name, len(frames), job.frame)]]
     first, *rest = (image for image, _ in frames)
