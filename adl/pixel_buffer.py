@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adl.drawable import Drawable, Rgba, Size
+from adl.imaging.drawable import Drawable, Rgba, Size
+from adl.imaging.scaling import fit_into, fitted_size
+from adl.imaging.screen import SCREEN_SIZE
 from adl.language import CheckerboardFillOperation, FillOperation, PixelBuffer, SemanticalError
 from adl.language.definition import refuse_objections
-from adl.scaling import fit_into, fitted_size
-from adl.screen import SCREEN_SIZE
 
 
 def pixels(buffer: PixelBuffer) -> Rgba:

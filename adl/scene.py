@@ -8,11 +8,11 @@ from adl import raster
 from adl.frames import RwFrame, RwFrameGetLTM, RwFrameSyncDirty, RwObject, walk
 from adl.frames.frame import live
 from adl.frames.matrices import Matrix
+from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.language import Model, load
 from adl.models import mesh_of
 from adl.palette import Fitter
 from adl.raster import Orthographic, Perspective, Projection
-from adl.screen import SCREEN_SIZE, Rgba, Size
 from joey import jlSurfaceT
 
 __all__ = ["Atomic", "Camera", "Orthographic", "Perspective", "Scene", "load_models"]

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from adl.drawable import Drawable
-from adl.naming import pick
-from adl.quoting import quote
+from adl.imaging.drawable import Drawable
+from adl.messages.naming import pick
+from adl.messages.quoting import quote
 from joey.errors import InputError
 
 

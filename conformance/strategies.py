@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from hypothesis import strategies as st
 
-from conformance.library.portable import MAX_AREA
+from conformance.subjects.outside.portable import MAX_AREA
 from conformance.trace.buffers import Transfer, paste_buffer, paste_step
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 

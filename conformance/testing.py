@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from conformance.library.process import Library
-from conformance.targets import choose_targets
-from conformance.trace.recorder import Recorder
+from conformance.judge.verification import verify
+from conformance.record.recorder import Recorder
+from conformance.subjects.shared_library.process import Library
+from conformance.subjects.targets import choose_targets
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
-from conformance.verification import verify
 from joey import jlSurfaceT, session
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from conformance.calls import PRESENT
-from conformance.program.keys import RecordedKeys
-from conformance.program.runner import DEFAULT_PATIENCE_SECONDS, first_frames, program_steps
+from conformance.api.calls import PRESENT
+from conformance.record.keys import RecordedKeys
+from conformance.record.recorder import Recorder
+from conformance.record.runner import DEFAULT_PATIENCE_SECONDS, first_frames, program_steps
 from conformance.trace.file import read_trace
-from conformance.trace.recorder import Recorder
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
 from joey.errors import InputError
@@ -21,7 +21,7 @@ from tools.options import SourceOptions
 from tools.terminal import counted, progress, say
 
 if TYPE_CHECKING:
-    from adl.drawable import Drawable
+    from adl.imaging.drawable import Drawable
 
 DEFAULT_PROGRAM_FRAMES = 600  # ten seconds of an endless program
 DEMO = Path(__file__).parent / "demo" / "night_flight.py"
@@ -113,7 +113,7 @@ class Trace(Source):
 
 
 @dataclass
-class Art(Source):
+class ArtSource(Source):
     drawable: "Drawable"
 
     def steps(self) -> Iterator[Step]:
@@ -213,4 +213,4 @@ def _open_art(path: Path, options: SourceOptions) -> list[Source]:
         parameters=options.parameters,
         images=options.images,
     )
-    return [Art(drawable.name, options, drawable) for drawable in open_drawables(path, asked)]
+    return [ArtSource(drawable.name, options, drawable) for drawable in open_drawables(path, asked)]

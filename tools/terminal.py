@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from adl.quoting import printable
+from adl.messages.quoting import printable
 
 
 def printable_lines(text: str) -> str:

@@ -9,15 +9,15 @@ import numpy as np
 
 from adl.art.palettes import Colors, as_shown
 from adl.art.sprite import Sprite
-from adl.color_words import WORD_COUNT, Bytes, Words, color_counts, words_of
-from adl.drawable import Drawable
+from adl.imaging.color_words import WORD_COUNT, Bytes, Words, color_counts, words_of
+from adl.imaging.drawable import Drawable
+from adl.imaging.scaling import centered, fitted_size, sampled, size_of
+from adl.imaging.screen import Rgba, Screen, Size
 from adl.limits import MAX_PICTURE_SIDE
-from adl.naming import pick
+from adl.messages.naming import pick
 from adl.palette.single import indices_in, single_palette
 from adl.pictures import Picture
 from adl.pictures.picture import own_palettes
-from adl.scaling import centered, fitted_size, sampled, size_of
-from adl.screen import Rgba, Screen, Size
 from adl.sources import Options, open_drawables
 from joey import jlSurfaceT
 

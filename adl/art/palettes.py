@@ -6,7 +6,7 @@ from typing import SupportsIndex
 
 import numpy as np
 
-from adl.color_words import Words
+from adl.imaging.color_words import Words
 
 Colors = Iterable[SupportsIndex]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import Bytes
+from adl.imaging.color_words import Bytes
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, jlSurfaceT
 
 

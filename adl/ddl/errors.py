@@ -4,7 +4,7 @@ from textwrap import indent
 from typing import ClassVar
 
 from adl.ddl.source import Place
-from adl.quoting import printable
+from adl.messages.quoting import printable
 from joey.errors import InputError
 
 

@@ -1,7 +1,7 @@
 """A tree as text, which parses to the same tree."""
 
 from adl.ddl.tree import Boolean, List, Map, Node, Number, String
-from adl.quoting import quote
+from adl.messages.quoting import quote
 
 
 def unparse(node: Node, margin: str = "") -> str:

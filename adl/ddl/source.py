@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from adl.quoting import printable
+from adl.messages.quoting import printable
 
 EXCERPT_REACH = 100  # characters shown on each side of a place; a mesh may be one huge line
 

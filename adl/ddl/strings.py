@@ -4,7 +4,7 @@ import re
 
 from adl.ddl.errors import LexicalError
 from adl.ddl.source import Place
-from adl.quoting import ESCAPES
+from adl.messages.quoting import ESCAPES
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9A-Fa-f]{1,6})\}|(.))")
 

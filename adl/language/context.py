@@ -8,8 +8,8 @@ from adl.language.batch import Batch
 from adl.language.definition import Definition, Definitions
 from adl.language.errors import ExistsError, SemanticalError
 from adl.language.types import BUILT_IN
-from adl.quoting import quote
-from adl.suggestions import did_you_mean
+from adl.messages.quoting import quote
+from adl.messages.suggestions import did_you_mean
 
 Reader = Callable[[ddl.Map], Definition]
 """Checks one map and makes its definition. Each definition type's `read` is one."""

@@ -11,8 +11,8 @@ from adl.ddl.errors import AdlError
 from adl.language.errors import ErrorLog, ExistsError, NotFoundError, SemanticalError
 from adl.language.schema import Schema, key_of
 from adl.language.walk import describe_cycle, leaves_first
-from adl.quoting import quote
-from adl.suggestions import Suggester
+from adl.messages.quoting import quote
+from adl.messages.suggestions import Suggester
 
 
 class Definition(Schema):

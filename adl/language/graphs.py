@@ -12,8 +12,8 @@ from adl.language.types.audials import Mix, SineWave
 from adl.language.types.visuals import CheckerboardFillOperation, Color, FillOperation, PixelBuffer
 from adl.language.values import NOT_EMPTY, ListOf, Refusal, plain
 from adl.language.walk import describe_cycle, leaves_first
-from adl.quoting import quote
-from adl.suggestions import Suggester
+from adl.messages.quoting import quote
+from adl.messages.suggestions import Suggester
 
 TEMPLATE, INSTANCE = "GraphDefinition", "GraphInstance"
 PARAMETER, OUTPUT = "Graph.Parameter", "Graph.Output"

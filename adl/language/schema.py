@@ -14,8 +14,8 @@ from adl import ddl
 from adl.ddl.errors import AdlError
 from adl.language.errors import ErrorLog, SemanticalError
 from adl.language.values import Refusal, plain
-from adl.quoting import quote
-from adl.suggestions import did_you_mean
+from adl.messages.quoting import quote
+from adl.messages.suggestions import did_you_mean
 
 _COMPLAINTS = {"string_type": "must be a string", "tuple_type": "must be a list"}
 

@@ -6,7 +6,7 @@ what it adds, and the difference is how much it lets through.
 
 import numpy as np
 
-from adl.screen import Rgba
+from adl.imaging.screen import Rgba
 
 Rgb = tuple[int, int, int]
 

@@ -6,11 +6,11 @@ from weakref import WeakValueDictionary
 from pydantic.alias_generators import to_snake
 
 from adl import raster
+from adl.imaging.sampling import Address, Filter, Sampler
+from adl.imaging.screen import Rgba
 from adl.language import Material, Model, PixelBuffer, Texture
 from adl.models.geometry import Vertices, geometry_of
 from adl.pixel_buffer import pixels
-from adl.sampling import Address, Filter, Sampler
-from adl.screen import Rgba
 
 # All the users of a model or a pixel buffer share one copy, which lasts as long as they do.
 _meshes: WeakValueDictionary[Model, raster.Mesh] = WeakValueDictionary()

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from adl import raster
+from adl.imaging.screen import Rgba
 from adl.language import Model
 from adl.models.materials import mesh_of
-from adl.screen import Rgba
 
 
 def draw_flat(model: Model, canvas: Rgba, points: ArrayLike) -> None:

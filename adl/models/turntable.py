@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from adl import raster
-from adl.drawable import Drawable
 from adl.frames.matrices import rotating
+from adl.imaging.drawable import Drawable
+from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.language import Model
 from adl.models import backdrop
 from adl.models.framing import Framing
 from adl.models.materials import mesh_of
-from adl.screen import SCREEN_SIZE, Rgba, Size
 from joey.errors import InputError
 
 DEFAULT_FRAMES = 24

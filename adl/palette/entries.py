@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import Words
+from adl.imaging.color_words import Words
 from adl.palette.histogram import ENTRY_COUNT, Amounts, levels_of
 
 SWAP_CANDIDATES = 12  # the worst served colours

@@ -10,7 +10,7 @@ from itertools import combinations, count, repeat
 
 import numpy as np
 
-from adl.color_words import Words
+from adl.imaging.color_words import Words
 from adl.palette.histogram import ENTRY_COUNT, FREE_ENTRIES, PALETTE_COUNT, Histogram
 
 ColorSet = frozenset[int]

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import Bytes, Words, over_black, words_of
+from adl.imaging.color_words import Bytes, Words, over_black, words_of
+from adl.imaging.screen import SCREEN_SIZE, Screen
 from adl.palette import mapping
 from adl.palette.exact import exact_palettes
 from adl.palette.histogram import PALETTE_COUNT, Histogram, Numbers
@@ -15,7 +16,6 @@ from adl.palette.lines import best_scbs
 from adl.palette.search import search
 from adl.palette.single import single_palette
 from adl.palette.steady import Stillness, adapted, follow, with_room_for_movers
-from adl.screen import SCREEN_SIZE, Screen
 
 PREVIEW_FRAMES = 8
 REVIEW_EVERY = 8  # frames; a review costs a whole search

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import LEVEL, WORD_COUNT, Words, color_counts, rgb_of
+from adl.imaging.color_words import LEVEL, WORD_COUNT, Words, color_counts, rgb_of
 
 PALETTE_COUNT = 16
 ENTRY_COUNT = 16

@@ -6,7 +6,7 @@ seam shows. Lines that chose alone would flit between near equals, and leave str
 
 import numpy as np
 
-from adl.color_words import Words
+from adl.imaging.color_words import Words
 from adl.palette.histogram import Amounts, Histogram, Numbers
 
 SEAM_COST = 3  # in lines' worth of error, where the picture is perfectly smooth

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import LEVEL, WORD_COUNT, Bytes, Words, rgb_of, words_of
+from adl.imaging.color_words import LEVEL, WORD_COUNT, Bytes, Words, rgb_of, words_of
 from adl.palette.histogram import ENTRY_COUNT, Numbers, distances
 
 BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])

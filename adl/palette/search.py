@@ -5,7 +5,7 @@ It is k-means twice over: colours gather around entries, and lines around palett
 
 import numpy as np
 
-from adl.color_words import Words
+from adl.imaging.color_words import Words
 from adl.palette.entries import Demand, recentered, seeded, swapped
 from adl.palette.histogram import FREE_ENTRIES, PALETTE_COUNT, Amounts, Histogram, Numbers
 from adl.palette.lines import best_scbs

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adl.color_words import WORD_COUNT, Bytes, Words
+from adl.imaging.color_words import WORD_COUNT, Bytes, Words
 from adl.palette import mapping
 from adl.palette.entries import Demand, recentered, seeded, swapped
 from adl.palette.histogram import ENTRY_COUNT, Numbers

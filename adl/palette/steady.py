@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import WORD_COUNT, Words
+from adl.imaging.color_words import WORD_COUNT, Words
 from adl.palette.entries import Demand, recentered, swapped
 from adl.palette.histogram import PALETTE_COUNT, Amounts, Histogram, Numbers
 from adl.palette.lines import best_scbs

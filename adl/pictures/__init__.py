@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from adl.imaging.screen import Rgba
 from adl.pictures.atari import read_degas, read_neochrome
 from adl.pictures.frame import Frame
 from adl.pictures.iigs import read_screen_dump
 from adl.pictures.ilbm import is_iff, read_ilbm
 from adl.pictures.picture import Picture
 from adl.pictures.pillow import PillowFrames
-from adl.screen import Rgba
 
 __all__ = ["Frame", "Picture", "open_picture", "read_rgba"]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from adl.color_words import LEVEL, Bytes
+from adl.imaging.color_words import LEVEL, Bytes
 from adl.pictures.frame import Frame, from_planes, read_start, wrong_length
 from joey.errors import InputError
 

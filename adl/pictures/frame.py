@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from adl.color_words import Bytes
+from adl.imaging.color_words import Bytes
+from adl.imaging.screen import Rgba, Size
 from adl.limits import MAX_PICTURE_SIDE
-from adl.screen import Rgba, Size
 from joey.errors import InputError
 
 

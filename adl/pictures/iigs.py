@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from adl.color_words import Bytes, rgb_of
+from adl.imaging.color_words import Bytes, rgb_of
 from adl.pictures.frame import Frame, read_start, wrong_length
 from joey.errors import InputError
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from adl.color_words import Bytes
+from adl.imaging.color_words import Bytes
 from adl.pictures.frame import Frame, check_size, from_planes, opaque, read_start
 from joey.errors import InputError
 

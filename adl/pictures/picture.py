@@ -6,12 +6,12 @@ from statistics import fmean
 
 import numpy as np
 
-from adl.color_words import Words, over_black, words_of
-from adl.drawable import Drawable
+from adl.imaging.color_words import Words, over_black, words_of
+from adl.imaging.drawable import Drawable
+from adl.imaging.scaling import centered, fit_into, fitted_size, sampled, size_of
+from adl.imaging.screen import SCREEN_SIZE, Rgba, Screen, Size
 from adl.palette import Fitter, preview
 from adl.pictures.frame import Frame
-from adl.scaling import centered, fit_into, fitted_size, sampled, size_of
-from adl.screen import SCREEN_SIZE, Rgba, Screen, Size
 
 
 class Picture(Drawable):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from adl.imaging.sampling import Filter, Sampler
 from adl.raster.blending import Blend
-from adl.sampling import Filter, Sampler
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from adl.color_words import Bytes
-from adl.drawable import Drawable
+from adl.imaging.color_words import Bytes
+from adl.imaging.drawable import Drawable
+from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.pictures import read_rgba
 from adl.scinth.definition import load
 from adl.scinth.layers import Layer, render, unknown_parameter
-from adl.screen import SCREEN_SIZE, Rgba, Size
 
 FRAMES_PER_SECOND = 60
 DEFAULT_FRAMES = 60

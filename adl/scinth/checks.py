@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from adl.messages.suggestions import did_you_mean
 from adl.scinth import schema
 from adl.scinth.limits import MAX_PARAMETERS, MAX_TWEEN_ENTRIES, MAX_VERTICES
 from adl.scinth.schema import DefinitionError
 from adl.scinth.tweens import Tween
 from adl.scinth.vgens import CLASSES, OTHER_CLASSES, RATES, Rate, VGenClass
-from adl.suggestions import did_you_mean
 
 
 def class_of(vgen: schema.VGen) -> VGenClass:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.limits import MAX_PICTURE_SIDE
 from adl.scinth.definition import ScinthDef
 from adl.scinth.values import HALF, ONE, ZERO, Component, Scene, Vector
-from adl.screen import SCREEN_SIZE, Rgba, Size
 from joey.errors import InputError
 
 _FULL = np.float32(255)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from adl.imaging.screen import Size
 from adl.scinth.values import ONE, Component, Vector
-from adl.screen import Size
 
 POLYGON_MODES = ("fill", "line", "point")
 

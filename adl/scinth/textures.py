@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from adl.sampling import Address, Filter, Sampler
+from adl.imaging.sampling import Address, Filter, Sampler
+from adl.imaging.screen import Rgba
 from adl.scinth import schema
 from adl.scinth.values import ONE, ZERO, Scene, Vector
-from adl.screen import Rgba
 
 _FILTERS = {"linear": Filter.LINEAR, "nearest": Filter.NEAREST}
 _ADDRESSES = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from adl.screen import Rgba, Size
+from adl.imaging.screen import Rgba, Size
 
 # A float32 scalar, or an array that broadcasts to (rows, columns). What varies along one axis
 # alone stays a single row or column, which makes most of a typical graph nearly free.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from adl.drawable import Size
+from adl.imaging.drawable import Size
 from adl.language import LimitError, Widget
+from adl.messages.quoting import quote
 from adl.models.backdrop import Rgb
-from adl.quoting import quote
 from adl.raster import Canvas
 from adl.widgets.layout import Box
 from adl.widgets.text import Text, choose_size, has_glyph

@@ -4,14 +4,14 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from conformance.calls import CALLS, NULL, PASTE, READ_DISPLAY, SNAP, STAGE, Role, Scope
+from conformance.api.calls import CALLS, NULL, PASTE, READ_DISPLAY, SNAP, STAGE, Role, Scope
 from conformance.export.sparse import sparse
-from conformance.library.portable import portable
-from conformance.mismatch import surface_name
-from conformance.printing import C_WORDS, call_text
+from conformance.judge.mismatch import surface_name
 from conformance.reference.machine import Reference
+from conformance.subjects.outside.portable import portable
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer
 from conformance.trace.player import play_on_reference
+from conformance.trace.printing import C_WORDS, call_text
 from conformance.trace.slots import damage_of
 from conformance.trace.step import Step
 from joey.buffers import Bytes

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from itertools import chain
 
-from conformance.calls import API_CALLS, CALLS, READ_DISPLAY, STAGE
+from conformance.api.calls import API_CALLS, CALLS, READ_DISPLAY, STAGE
 from conformance.export.c_statements import Checks, Statements
-from conformance.mismatch import surface_name
-from conformance.printing import C_WORDS, call_text
+from conformance.judge.mismatch import surface_name
+from conformance.trace.printing import C_WORDS, call_text
 from conformance.trace.step import Step
 
 _STEPS_IN_A_FUNCTION = 40  # old compilers give up on long functions

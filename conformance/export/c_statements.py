@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from conformance.calls import CALLS, NULL, PRESENT, WAIT, Role, Scope
+from conformance.api.calls import CALLS, NULL, PRESENT, WAIT, Role, Scope
 from conformance.export.sparse import sparse
-from conformance.library.hashes import content_key
-from conformance.library.portable import portable, slack
-from conformance.library.watch import Watch
-from conformance.mismatch import surface_name
-from conformance.printing import C_WORDS, call_text
+from conformance.judge.mismatch import surface_name
+from conformance.judge.subject import Expected
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface
-from conformance.subject import Expected
+from conformance.subjects.outside.hashes import content_key
+from conformance.subjects.outside.portable import portable, slack
+from conformance.subjects.outside.watch import Watch
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer
 from conformance.trace.player import play_on_reference
+from conformance.trace.printing import C_WORDS, call_text
 from conformance.trace.slots import damage_of
 from conformance.trace.step import Step
 from joey.buffers import Bytes

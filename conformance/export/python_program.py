@@ -5,14 +5,14 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from conformance.calls import CALLS, NULL, PASTE, READ_DISPLAY, SNAP, STAGE, Role, Scope
+from conformance.api.calls import CALLS, NULL, PASTE, READ_DISPLAY, SNAP, STAGE, Role, Scope
 from conformance.export.sparse import sparse
-from conformance.printing import call_text
 from conformance.reference.machine import Reference
 from conformance.reference.surface import LAYOUTS
-from conformance.simulated import follow_display, model_of
+from conformance.subjects.simulated import follow_display, model_of
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer
 from conformance.trace.player import play_on_reference
+from conformance.trace.printing import call_text
 from conformance.trace.slots import damage_of
 from conformance.trace.step import Step
 from joey.buffers import Bytes

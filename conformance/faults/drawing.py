@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from conformance.calls import COPY_RECT, PASTE, SNAP
+from conformance.api.calls import COPY_RECT, PASTE, SNAP
 from conformance.faults.planting import Replacement, plant
 from joey import Machine, jlSurfaceT
 from joey.geometry import Rect, clip

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from conformance.simulated import Simulated
-from conformance.targets import PortTarget
+from conformance.subjects.simulated import Simulated
+from conformance.subjects.targets import PortTarget
 from joey import Machine
 from joey.pixels import Pixels
 from joey.registry import find_port

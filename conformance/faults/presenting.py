@@ -3,7 +3,7 @@
 import copy
 from typing import Any
 
-from conformance.calls import COPY_RECT, PASTE
+from conformance.api.calls import COPY_RECT, PASTE
 from conformance.faults.planting import Replacement, plant
 from joey import Machine, jlSurfaceT
 from joey.geometry import Rect, clip

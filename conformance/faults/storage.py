@@ -4,7 +4,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from conformance.calls import LOAD, SAVE
+from conformance.api.calls import LOAD, SAVE
 from conformance.faults.planting import Replacement, plant
 from joey import Machine, jlSurfaceT
 from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from conformance.calls import COPY_RECT, NULL, SNAP, STAGE
+from conformance.api.calls import COPY_RECT, NULL, SNAP, STAGE
 from conformance.fuzz.plot import USUAL_SURFACES, Plot
 from conformance.strategies import (
     ANY_SEED,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from conformance.calls import API_CALLS, READ_DISPLAY
-from conformance.library.coverage import REQUIRED_CALLS, calls_to_use, unchecked, why_not
-from conformance.library.process import MOST_SURFACES
-from conformance.targets import LibraryTarget, Target
+from conformance.api.calls import API_CALLS, READ_DISPLAY
+from conformance.subjects.outside.coverage import REQUIRED_CALLS, calls_to_use, unchecked, why_not
+from conformance.subjects.shared_library.process import MOST_SURFACES
+from conformance.subjects.targets import LibraryTarget, Target
 from joey.errors import InputError
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence, Set
 from random import Random
 
-from conformance.calls import CALLS, PRESENT, READ_DISPLAY, STAGE, WAIT, Scope
-from conformance.library.watch import LOOK_AWAY
+from conformance.api.calls import CALLS, PRESENT, READ_DISPLAY, STAGE, WAIT, Scope
 from conformance.strategies import ANY_SEED, ANY_SHAPE, Item
+from conformance.subjects.outside.watch import LOOK_AWAY
 from conformance.trace.buffers import WHOLE_TRANSFER, paste_step
 from conformance.trace.step import Step
 from joey.geometry import Rect

@@ -7,7 +7,7 @@ from itertools import count, islice
 
 from conformance.fuzz.shard import RandomShard, Shard, Tally
 from conformance.fuzz.workers import Workers
-from conformance.targets import Target
+from conformance.subjects.targets import Target
 
 
 class Search:

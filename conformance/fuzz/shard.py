@@ -16,9 +16,9 @@ from hypothesis.internal.conjecture import data as conjecture_data
 from conformance.fuzz.edges import count_edges
 from conformance.fuzz.plan import room_of
 from conformance.fuzz.traces import traces
-from conformance.library.watch import LOOK_AWAY
-from conformance.lockstep import Disagreement, first_disagreement
-from conformance.targets import LibraryTarget, Target
+from conformance.judge.lockstep import Disagreement, first_disagreement
+from conformance.subjects.outside.watch import LOOK_AWAY
+from conformance.subjects.targets import LibraryTarget, Target
 from conformance.trace.step import Step
 
 # A second or two, which is how long Ctrl-C has to wait. In a longer run Hypothesis would also

@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from conformance.calls import CALLS, PASTE, STAGE, WAIT, Role, Scope
+from conformance.api.calls import CALLS, PASTE, STAGE, WAIT, Role, Scope
 from conformance.fuzz.shard import Failure
 from conformance.fuzz.simpler import simplify
-from conformance.library.portable import portable
-from conformance.library.watch import LOOK_AWAY
-from conformance.lockstep import first_disagreement
-from conformance.mismatch import Aspect, Pictures
+from conformance.judge.lockstep import first_disagreement
+from conformance.judge.mismatch import Aspect, Pictures
 from conformance.reference.display import picture
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface
-from conformance.targets import LibraryTarget, Target
+from conformance.subjects.outside.portable import portable
+from conformance.subjects.outside.watch import LOOK_AWAY
+from conformance.subjects.targets import LibraryTarget, Target
 from conformance.trace.player import play_on_reference
 from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Set
 
 import numpy as np
 
-from conformance.calls import CALLS, PASTE, Role
+from conformance.api.calls import CALLS, PASTE, Role
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer, paste_step
 from conformance.trace.step import Step

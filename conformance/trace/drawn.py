@@ -1,6 +1,6 @@
 """Where a step draws."""
 
-from conformance.calls import PASTE
+from conformance.api.calls import PASTE
 from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
 from joey.geometry import Rect, clip

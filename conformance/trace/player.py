@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from conformance.calls import CALLS, NULL, SNAP, STAGE, Role, Scope
+from conformance.api.calls import CALLS, NULL, SNAP, STAGE, Role, Scope
 from conformance.reference.machine import Reference
 from conformance.trace.buffers import Transfer, paste_buffer
 from conformance.trace.slots import Slots

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from conformance.calls import CALLS, PRESENT, Scope
+from conformance.api.calls import CALLS, PRESENT, Scope
 from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator
 from joey.errors import InputError

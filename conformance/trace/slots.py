@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from conformance.calls import NULL
+from conformance.api.calls import NULL
 from conformance.trace.step import Step
 from joey.files import whole_file
 from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from conformance.calls import CALLS, NULL, Kind, Role
+from conformance.api.calls import CALLS, NULL, Kind, Role
 
 
 class Origin(NamedTuple):

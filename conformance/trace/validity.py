@@ -1,6 +1,6 @@
 """Whether steps are a legal use of the API. A replay trusts its steps, so this comes first."""
 
-from conformance.calls import NULL, PASTE, SNAP, STAGE, Role
+from conformance.api.calls import NULL, PASTE, SNAP, STAGE, Role
 from conformance.trace.buffers import MAX_BUFFER_BYTES, Transfer
 from conformance.trace.step import Step
 from joey.constants import DEFAULT_MAX_SURFACES

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import pygame
 
-from conformance.targets import choose_targets
+from conformance.subjects.targets import choose_targets
 from tools.options import SourceOptions
-from tools.viewer.cursor import Place
-from tools.viewer.inspector import Spot
-from tools.viewer.loading import load
-from tools.viewer.screen import open_window, video
-from tools.viewer.stepper import Stepper
-from tools.viewer.window import Window
+from tools.stepper.state.cursor import Place
+from tools.stepper.state.inspector import Spot
+from tools.stepper.state.loading import load
+from tools.stepper.state.stepper import Stepper
+from tools.stepper.ui.screen import open_window, video
+from tools.stepper.ui.window import Window
 
 
 def main() -> None:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     stepper = Stepper(load(None, SourceOptions()), choose_targets())
-    stepper.survey.advance(float("inf"))
+    stepper.judging.advance(float("inf"))
     stepper.cursor.go(Place(44))
     stepper.pin(Spot("st", 150, 74))
     stepper.shows_copies = True

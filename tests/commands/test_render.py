@@ -6,9 +6,9 @@ from PIL import Image
 
 from joey.errors import InputError
 from tests.commands.helper import GAME, write
-from tools.exports.job import Job
-from tools.exports.writers import write as render
 from tools.options import SourceOptions
+from tools.render.job import Job
+from tools.render.writers import write as render
 
 TWO_BUFFERS = """[
   {type: "Color", name: "Red", red: 255, green: 0, blue: 0},

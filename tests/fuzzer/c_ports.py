@@ -4,8 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from conformance.library.process import Library
-from conformance.targets import choose_targets
+from conformance.subjects.shared_library.process import Library
+from conformance.subjects.targets import choose_targets
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "c-port"
 PASTE_START = "    long scale = doubleWide ? 2 : 1;"

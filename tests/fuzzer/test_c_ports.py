@@ -5,13 +5,13 @@ import sys
 import pytest
 from PIL import Image
 
-from conformance.calls import API_CALLS, CALLS
+from conformance.api.calls import API_CALLS, CALLS
 from conformance.export.c_program import c_program
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import RandomShard
-from conformance.library.process import ESSENTIAL_CALLS
-from conformance.lockstep import first_disagreement
+from conformance.judge.lockstep import first_disagreement
+from conformance.subjects.shared_library.process import ESSENTIAL_CALLS
 from tests.commands.helper import GAME, write
 from tests.fuzzer.c_ports import (
     EXAMPLE,

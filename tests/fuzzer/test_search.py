@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from conformance.calls import API_CALLS, PASTE
+from conformance.api.calls import API_CALLS, PASTE
 from conformance.export.python_program import python_program
 from conformance.faults import FAULTS
 from conformance.fuzz.edges import count_edges
@@ -14,7 +14,7 @@ from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import RandomShard
 from conformance.fuzz.shrink import shrink
-from conformance.targets import choose_targets
+from conformance.subjects.targets import choose_targets
 from conformance.trace.step import Step
 from joey import Machine, session
 from joey.registry import find_port

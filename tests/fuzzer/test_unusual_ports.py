@@ -4,14 +4,14 @@ import subprocess
 
 import pytest
 
-from conformance.calls import COPY_RECT, PASTE
+from conformance.api.calls import COPY_RECT, PASTE
 from conformance.export.c_listing import listing
 from conformance.export.c_program import c_program
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import RandomShard
-from conformance.library.watch import LOOK_AWAY
-from conformance.lockstep import first_disagreement
+from conformance.judge.lockstep import first_disagreement
+from conformance.subjects.outside.watch import LOOK_AWAY
 from conformance.trace.step import Step
 from tests.commands.helper import write
 from tests.fuzzer.c_ports import (

@@ -1,9 +1,9 @@
 import pytest
 
-from conformance.targets import choose_targets
-from conformance.trace.recorder import Recorder
+from conformance.judge.verification import verify
+from conformance.record.recorder import Recorder
+from conformance.subjects.targets import choose_targets
 from conformance.trace.recording import Recording
-from conformance.verification import verify
 
 
 def notes_of(draw, ports=("st", "amiga")):

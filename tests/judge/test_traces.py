@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 
 from conformance import strategies
-from conformance.calls import CALLS
+from conformance.api.calls import CALLS
 from conformance.fuzz.traces import traces
-from conformance.targets import choose_targets
+from conformance.judge.verification import verify
+from conformance.record.recorder import Recorder
+from conformance.subjects.targets import choose_targets
 from conformance.trace.buffers import paste_buffer
 from conformance.trace.file import read_trace, write_trace
 from conformance.trace.player import Player
-from conformance.trace.recorder import Recorder
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
-from conformance.verification import verify
 from joey import Machine
 from joey.errors import InputError
 from tests.api.helper import EGA, make_noisy

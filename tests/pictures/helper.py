@@ -3,7 +3,7 @@ import struct
 import numpy as np
 from PIL import Image
 
-from adl.drawable import Drawable
+from adl.imaging.drawable import Drawable
 from adl.pictures import open_picture
 
 ROWS, COLUMNS = np.indices((200, 320))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from adl.scaling import fit_into
+from adl.imaging.scaling import fit_into
 
 
 def grey(levels):

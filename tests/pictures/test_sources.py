@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from adl.naming import pick
+from adl.messages.naming import pick
 from adl.sources import Options, open_drawables
 from joey.errors import InputError
 

@@ -4,7 +4,7 @@ from math import floor
 
 import numpy as np
 
-from adl.sampling import Address, Filter
+from adl.imaging.sampling import Address, Filter
 
 
 def addressed(index, size, address):

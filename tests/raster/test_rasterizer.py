@@ -7,8 +7,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from adl.imaging.sampling import Address, Filter, Sampler
 from adl.raster import Blend, Canvas, Factor, Mesh, Orthographic, Perspective, Texture, draw
-from adl.sampling import Address, Filter, Sampler
 from joey.errors import InputError
 from tests.raster.plain_rasterizer import plain_draw
 

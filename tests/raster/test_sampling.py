@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from adl.sampling import Address, Filter, Sampler
+from adl.imaging.sampling import Address, Filter, Sampler
 from tests.raster.plain_sampler import plain_sample
 
 IMAGE = np.random.default_rng(1).integers(0, 256, (3, 5, 4), np.uint8)

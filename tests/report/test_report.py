@@ -10,16 +10,16 @@ import pytest
 from PIL import Image
 
 from conformance.emulators import EmulatorResult
-from conformance.targets import PortTarget, choose_targets
+from conformance.subjects.targets import PortTarget, choose_targets
 from conformance.trace.file import write_trace
 from conformance.trace.step import Step
 from joey.port import to_rgb
 from ports.color import RGB444
-from tests.viewer.broken import EVERY_NOTE, ForgetfulST, SpillingST, build_library
-from tests.viewer.driver import MAGENTA, WHITE, bars, record
+from tests.stepper.broken import EVERY_NOTE, ForgetfulST, SpillingST, build_library
+from tests.stepper.driver import MAGENTA, WHITE, bars, record
 from tools.options import SourceOptions
 from tools.report import markup, write_report
-from tools.verifying import verify_paths
+from tools.verify.checking import verify_paths
 
 HOSTILE = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
 

@@ -7,7 +7,7 @@ from adl.language import load
 from adl.sound import root_sounds
 from joey.errors import InputError
 from tests.language.helper import asset, color, gain, linked, text
-from tools.exports.wav import write_wav
+from tools.render.wav import write_wav
 
 NOISE = asset("DSP.WhiteNoise", "noise")
 HALF = asset("DSP.Constant", "half", value=0.5)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.shard import RandomShard, hypothesis_leaving_no_files
-from conformance.targets import choose_targets
+from conformance.subjects.targets import choose_targets
 from conformance.trace.file import write_trace
 from tools.bench.figure import Figure, best_times
 from tools.bench.sprite_trace import sprite_trace

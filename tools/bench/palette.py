@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from adl.color_words import rgb_of, words_of
+from adl.imaging.color_words import rgb_of, words_of
+from adl.imaging.screen import SCREEN_SIZE, Screen
 from adl.palette import Fitter, fit, preview
-from adl.screen import SCREEN_SIZE, Screen
 from tools.bench.figure import Figure, best_times
 
 BASELINE = "Pillow's 16-colour quantizer, rounded to 12 bits"

@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw
 
 from adl import frames, raster
 from adl.frames.matrices import translating
+from adl.imaging.screen import SCREEN_SIZE
 from adl.language import SphereMeshGenerator
 from adl.models.geometry import geometry_of
-from adl.screen import SCREEN_SIZE
 from tools.bench.figure import Figure, best_times
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import yaml
 
+from adl.imaging.screen import SCREEN_SIZE, Rgba
 from adl.scinth import Layer, ScinthDef, load, render
-from adl.screen import SCREEN_SIZE, Rgba
 from tools.bench.figure import Figure, best_times
 
 # Class, output dimension and inputs: an int is an earlier VGen, and a float is a constant.

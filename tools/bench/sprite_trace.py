@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from conformance.calls import COPY_RECT, PRESENT, STAGE, WAIT
+from conformance.api.calls import COPY_RECT, PRESENT, STAGE, WAIT
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Step
 

@@ -8,17 +8,17 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
-from conformance.targets import choose_targets
+from conformance.subjects.targets import choose_targets
 from conformance.trace.recording import Recording
 from tools.bench.figure import Figure
 from tools.bench.sprite_trace import sprite_trace
 from tools.options import SourceOptions
-from tools.viewer.cursor import Place
-from tools.viewer.loading import load
-from tools.viewer.screen import open_window, video
-from tools.viewer.stepper import Stepper
-from tools.viewer.survey import CHECKPOINT_FRAMES
-from tools.viewer.window import Window
+from tools.stepper.state.cursor import Place
+from tools.stepper.state.judging import CHECKPOINT_FRAMES
+from tools.stepper.state.loading import load
+from tools.stepper.state.stepper import Stepper
+from tools.stepper.ui.screen import open_window, video
+from tools.stepper.ui.window import Window
 
 LONG_FRAMES = 10_000
 _STRETCHES = 5  # each is the demo, and then frames that take half as long to judge
@@ -38,7 +38,7 @@ def _measure() -> list[Figure]:
     stretch = [*demo.recording, *sprite_trace(LONG_FRAMES // _STRETCHES - demo_frames)]
     long = Recording("long", stretch * _STRETCHES)
     stepper = Stepper(demo._replace(recording=long), choose_targets())
-    stepper.survey.advance(float("inf"))
+    stepper.judging.advance(float("inf"))
     results = []
     with video():
         for size in ((1920, 1080), (1280, 720)):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from adl.quoting import printable
+from adl.messages.quoting import printable
 from tools.options import PATH
 from tools.terminal import counted
 

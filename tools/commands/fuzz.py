@@ -51,9 +51,9 @@ def fuzz(
     from conformance.fuzz.exhaustive import RECTANGLE_CALLS
     from conformance.fuzz.plan import make_plan
     from conformance.fuzz.workers import start_workers
-    from conformance.library.coverage import call_named
-    from tools.fuzz_text import outcome_json, print_outcome, write_failure
-    from tools.fuzzing import search_at_random, search_exhaustively
+    from conformance.subjects.outside.coverage import call_named
+    from tools.fuzz.searching import search_at_random, search_exhaustively
+    from tools.fuzz.text import outcome_json, print_outcome, write_failure
 
     named = [] if calls is None else [call_named(call) for call in calls.split(",")]
     plan = make_plan(chosen.targets(timeout), named or (RECTANGLE_CALLS if exhaustive else ()))

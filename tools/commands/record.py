@@ -16,7 +16,7 @@ def record(
     source: Path | None, output: Path, baseline: Path | None, options: SourceOptions
 ) -> Status:
     """Store a source as a trace, for use as a baseline."""
-    from conformance.baseline import Baseline, frames_of
+    from conformance.judge.baseline import Baseline, frames_of
     from conformance.trace.file import write_trace
     from tools.sources import Program, open_sources, read_baseline, record_whole, say_remarks
 

@@ -47,7 +47,7 @@ def render(
     .gif  every frame        .shr  an IIgs screen dump
     .wav  an ADL sound       .prg .com .adf  show a frame on an ST, PC or Amiga
     """
-    from tools.exports.job import Job
-    from tools.exports.writers import write
+    from tools.render.job import Job
+    from tools.render.writers import write
 
     say(write(Job(source, output, options, port, frame, truecolor, size, seconds)))

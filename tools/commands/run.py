@@ -17,7 +17,7 @@ def run(program: Path, output: Path | None, port: str | None, frames: int | None
 
     A recorded play is a regression test: joey verify PROGRAM --baseline TRACE.
     """
-    from conformance.targets import port_target
+    from conformance.subjects.targets import port_target
     from tools.play.window import play
 
     play(program, port_target(port or "hosted").port, frames, output)

@@ -39,8 +39,8 @@ def verify(
     options: SourceOptions,
 ) -> Status:
     """Check that all ports agree, call by call."""
-    from tools.verdict_text import print_verdict, verdict_json
-    from tools.verifying import check_on_emulators, emulated_targets, verify_paths
+    from tools.verify.checking import check_on_emulators, emulated_targets, verify_paths
+    from tools.verify.text import print_verdict, verdict_json
 
     if frame is not None and not emulators:
         raise click.UsageError("--frame goes with --emulators; --frames N limits a run")

@@ -24,6 +24,6 @@ def view(
 
     In the window, ? lists the keys.
     """
-    from tools.viewer.window import show
+    from tools.stepper.ui.window import show
 
     show(source, options, chosen.targets(options.timeout), baseline)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from conformance.calls import PRESENT, WAIT
-from conformance.program.runner import program_steps
+from conformance.api.calls import PRESENT, WAIT
+from conformance.record.runner import program_steps
 from conformance.trace.player import Player
 from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator

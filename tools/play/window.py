@@ -16,8 +16,8 @@ from joey.errors import InputError
 from joey.files import whole_file
 from joey.port import Picture, Port
 from tools.play.session import Session
+from tools.stepper.ui.screen import draw_picture, open_window, video
 from tools.terminal import counted, say
-from tools.viewer.screen import draw_picture, open_window, video
 
 _SIZES = [(scale * JL_SURFACE_WIDTH, scale * JL_SURFACE_HEIGHT) for scale in (3, 2)]
 _POLL_MS = 2

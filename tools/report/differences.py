@@ -7,14 +7,14 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from conformance.baseline import Baseline, describe_change, frames_of
-from conformance.lockstep import Disagreement
-from conformance.mismatch import Pictures
-from conformance.printing import call_text
+from conformance.judge.baseline import Baseline, describe_change, frames_of
+from conformance.judge.lockstep import Disagreement
+from conformance.judge.mismatch import Pictures
 from conformance.reference.display import picture
 from conformance.reference.surface import HEIGHT, WIDTH, Surface
+from conformance.trace.printing import call_text
 from conformance.trace.recording import Recording
-from tools.exports.comparison import difference
+from tools.replay.comparison import difference
 from tools.report.markup import Album, add, add_facts
 
 CHANGED_FRAMES = 4

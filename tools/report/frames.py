@@ -3,16 +3,16 @@
 from copy import deepcopy
 from typing import NamedTuple
 
-from conformance.calls import PRESENT
-from conformance.library.subject import LibrarySubject
-from conformance.lockstep import Lockstep
-from conformance.mismatch import Aspect
+from conformance.api.calls import PRESENT
+from conformance.judge.lockstep import Lockstep
+from conformance.judge.mismatch import Aspect
+from conformance.judge.verification import Verification
 from conformance.reference.machine import Reference
-from conformance.verification import Verification
-from tools.viewer.library_log import LibraryLog
-from tools.viewer.moment import Moment
-from tools.viewer.panes import Pane, open_pane
-from tools.viewer.views import Lens, Shot, shoot
+from conformance.subjects.outside.subject import LibrarySubject
+from tools.replay.library_log import LibraryLog
+from tools.replay.moment import Moment
+from tools.replay.panes import Pane, open_pane
+from tools.replay.views import Lens, Shot, shoot
 
 
 class Still(NamedTuple):

@@ -4,14 +4,14 @@ from importlib.resources import files
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-from conformance.verification import Verification
+from conformance.judge.verification import Verification
 from joey.files import whole_file
 from tools.report.differences import add_baseline, add_disagreement
 from tools.report.frames import choose_frames, replay_frames
 from tools.report.markup import Album, add
 from tools.status import Status
 from tools.terminal import counted, progress
-from tools.verdict import SourceResult, Verdict
+from tools.verify.verdict import SourceResult, Verdict
 
 SPREAD_FRAMES = 6  # of one source
 SPREAD_ROWS = 24  # shared out among all the sources, though each gets one

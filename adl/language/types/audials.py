@@ -15,7 +15,7 @@ from adl.language.values import (
     Real32,
     at_least,
 )
-from adl.quoting import quote
+from adl.messages.quoting import quote
 
 MAX_SAMPLE_RATE = 384_000  # an hour of it still fits a WAV file
 

@@ -1,0 +1,1 @@
+"""What all art shares on its way to a screen: colours, sampling, scaling and frames."""

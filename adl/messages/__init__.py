@@ -1,0 +1,1 @@
+"""Users' names and text, as they appear in messages."""

@@ -1,0 +1,1 @@
+"""Compares each port with the reference, the ports with each other, and a run with its baseline."""

@@ -1,0 +1,98 @@
+"""Replays steps on the reference and on each subject, and compares them as it goes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from conformance.api.calls import PRESENT
+from conformance.judge.mismatch import Aspect, Mismatch
+from conformance.judge.rules import rule_broken
+from conformance.judge.subject import Expected, Subject
+from conformance.reference.machine import Reference
+from conformance.trace.player import play_on_reference
+from conformance.trace.printing import call_text
+from conformance.trace.step import Step
+from joey.errors import InputError
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    port: str
+    index: int  # of the step, from 0
+    frame: int
+    step: Step | None  # None if only the comparison at the end saw it
+    mismatch: Mismatch
+
+    @property
+    def rule(self) -> str:
+        return rule_broken(self.step, self.mismatch.aspect)
+
+    def lines(self) -> list[str]:
+        heading = f"{self.port} disagrees with the reference"
+        if self.step is None:
+            lines = [f"{heading} at the end"]
+        else:
+            lines = [f"{heading} at call {self.index}, in frame {self.frame}"]
+            lines.append(f"  call:  {call_text(self.step)}")
+            if self.step.origin:
+                lines.append(f"  from:  {self.step.origin.file}:{self.step.origin.line}")
+        return [*lines, f"  found: {self.mismatch}", f"  rule:  {self.rule}"]
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+
+class Lockstep:
+    """It never inserts a blank, which would hide a fault in timing."""
+
+    def __init__(self, subjects: Sequence[Subject]) -> None:
+        self.subjects = subjects
+        self.reference = Reference()
+        self.steps_run = 0
+        self.frames = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for subject in self.subjects:
+            subject.close()
+
+    def run(self, step: Step) -> list[Disagreement]:
+        ends_a_run = step.call in ("jlInit", "jlShutdown") and self.steps_run
+        found = self.finish() if ends_a_run else []
+        expected = Expected(self.reference, play_on_reference(self.reference, step))
+        found += self._ask_each(step, lambda subject: subject.follow(step, expected))
+        self.steps_run += 1
+        self.frames += step.call == PRESENT
+        return found
+
+    def finish(self) -> list[Disagreement]:
+        """Compare everything, which finds a write to a surface that no call named."""
+        if not self.reference.surfaces:
+            return []
+        expected = Expected(self.reference)
+        return self._ask_each(None, lambda subject: subject.check_everything(expected))
+
+    def _ask_each(self, step: Step | None, check: Callable[[Subject], None]) -> list[Disagreement]:
+        found = []
+        for subject in self.subjects:
+            try:
+                check(subject)
+                continue
+            except Mismatch as error:
+                mismatch = error.with_traceback(None)
+            except (InputError, OSError):
+                raise
+            except Exception as error:  # a port from another package can raise anything
+                mismatch = Mismatch(Aspect.CRASH, f"it raised {type(error).__name__}: {error}")
+            found.append(Disagreement(subject.name, self.steps_run, self.frames, step, mismatch))
+        return found
+
+
+def first_disagreement(steps: Iterable[Step], subjects: Sequence[Subject]) -> Disagreement | None:
+    with Lockstep(subjects) as lockstep:
+        for step in steps:
+            if found := lockstep.run(step):
+                return found[0]
+        return next(iter(lockstep.finish()), None)

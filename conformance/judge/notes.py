@@ -1,0 +1,125 @@
+"""Portability notes: things that hash alike on every port, and still bite."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conformance.api.calls import COPY_RECT, PRESENT, STAGE
+from conformance.judge.lockstep import Disagreement, Lockstep
+from conformance.judge.merged_colors import MergedColors
+from conformance.judge.subject import Subject
+from conformance.reference.surface import HEIGHT, WIDTH
+from conformance.subjects.simulated import Simulated
+from conformance.trace.drawn import drawn_rect
+from conformance.trace.step import Origin, Step
+from joey.geometry import Rect, clip, widen
+
+
+@dataclass
+class Note:
+    kind: str
+    text: str  # about its first place
+    unit: str  # what `count` counts
+    index: int
+    frame: int
+    origin: Origin | None
+    count: int = 1
+
+    def __str__(self) -> str:
+        place = f"call {self.index}, frame {self.frame}"
+        if self.origin:
+            place += f", {self.origin.file}:{self.origin.line}"
+        counted = f"{self.count:,} {self.unit}{'' if self.count == 1 else 's'}"
+        return f"{self.text} ({counted}; first at {place})"
+
+
+class NotingLockstep(Lockstep):
+    """A note about one machine is raised only if that machine is among the subjects."""
+
+    def __init__(self, subjects: Sequence[Subject]) -> None:
+        super().__init__(subjects)
+        self._simulated = [subject for subject in subjects if isinstance(subject, Simulated)]
+        self._notes: dict[str, Note] = {}
+        self._drawn: dict[int, NDArray[np.bool_]] = {}  # by surface, since the last present
+        three_bits = any(subject.name == "st" for subject in self._simulated)
+        self._merged: MergedColors[tuple[int, int, Origin | None]] | None = None
+        if three_bits:
+            self._merged = MergedColors()
+        self._cut_off = False
+
+    def notes(self) -> list[Note]:
+        """The notes so far, as if the trace ended here."""
+        notes = list(self._notes.values())
+        if self._merged and (pairs := self._merged.lasting(self._cut_off)):
+            (low, high), place = min(pairs.items(), key=lambda item: item[1][0])
+            text = f"colours ${low:04X} and ${high:04X} are both in use, and are one on the ST"
+            notes.append(Note("merged-colors", text, "such pair", *place, count=len(pairs)))
+        return sorted(notes, key=lambda note: note.index)
+
+    def run(self, step: Step) -> list[Disagreement]:
+        self._cut_off = step.call == "cutOff"
+        if step.call == PRESENT:
+            self._before_present(step)
+        elif step.call == COPY_RECT:
+            self._before_copy_rect(step)
+        else:
+            self._track_drawing(step)
+        found = super().run(step)
+        if step.call == "jlSurfaceCreate":
+            for subject in self._simulated:
+                surface = subject.player.surfaces.get(step.args[0])
+                if surface and surface.memory == "fast":
+                    text = "chip RAM is full on the Amiga, so a surface is in slower Fast RAM"
+                    self._raise("fast-ram", text, "surface", step, self.steps_run - 1)
+        return found
+
+    def _before_present(self, step: Step) -> None:
+        self._drawn.clear()
+        if stalled := [each.name for each in self._simulated if each.model.waiting is not None]:
+            text = f"a present stalls on {', '.join(stalled)}: no jlWaitVBL since the one before"
+            self._raise("stalled-present", text, "present", step, self.steps_run)
+        if self._merged:
+            place = (self.steps_run, self.frames, step.origin)
+            self._merged.see(self.reference.surfaces[STAGE], place)
+
+    def _before_copy_rect(self, step: Step) -> None:
+        dst, src, *rectangle = step.args
+        asked = clip(*rectangle)
+        if asked is None or dst == src or dst not in self._drawn:
+            return
+        drawn, surfaces, copied = self._drawn[dst], self.reference.surfaces, widen(asked)
+        drawn[_area(asked)] = False
+        area = _area(copied)
+        wiped = np.argwhere(
+            drawn[area] & (surfaces[dst].pixels[area] != surfaces[src].pixels[area])
+        )
+        drawn[area] = False
+        if len(wiped):
+            y, x = wiped[0] + (copied.top, copied.left)
+            text = (
+                f"a copy-rect was widened to x {copied.left}..{copied.right - 1}, "
+                f"and wiped pixel ({x}, {y}), which was drawn earlier in the frame"
+            )
+            self._raise("widened-copy", text, "call", step, self.steps_run)
+
+    def _track_drawing(self, step: Step) -> None:
+        if step.call in ("jlSurfaceClear", "jlSurfaceCopy", "jlSurfaceDestroy"):
+            self._drawn.pop(step.args[0], None)
+        elif step.call == "jlInit":
+            self._drawn.clear()
+        elif rect := drawn_rect(step):
+            if step.args[0] not in self._drawn:
+                self._drawn[step.args[0]] = np.zeros((HEIGHT, WIDTH), np.bool_)
+            self._drawn[step.args[0]][_area(rect)] = True
+
+    def _raise(self, kind: str, text: str, unit: str, step: Step, index: int) -> None:
+        if kind in self._notes:
+            self._notes[kind].count += 1
+        else:
+            self._notes[kind] = Note(kind, text, unit, index, self.frames, step.origin)
+
+
+def _area(rect: Rect) -> tuple[slice, slice]:
+    return np.s_[rect.top : rect.bottom, rect.left : rect.right]

@@ -1,0 +1,1 @@
+"""What can be judged: a simulated port, or a port from outside."""

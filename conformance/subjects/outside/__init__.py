@@ -1,0 +1,1 @@
+"""Judges a port that someone else wrote, however its calls are made."""

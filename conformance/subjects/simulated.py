@@ -1,0 +1,120 @@
+"""Judges a simulated port, on every ruling: ours as well as JoeyLib's."""
+
+import numpy as np
+
+from conformance.api.calls import PRESENT, READ_DISPLAY, SNAP, STAGE, WAIT
+from conformance.judge.mismatch import (
+    Aspect,
+    Mismatch,
+    compare_display,
+    compare_file,
+    compare_result,
+    compare_snap,
+    compare_surface,
+    surface_name,
+)
+from conformance.judge.subject import Expected, Subject
+from conformance.reference.display import Display, picture
+from conformance.reference.machine import Reference
+from conformance.reference.surface import HEIGHT, LAYOUTS, WIDTH, Surface
+from conformance.trace.player import Player
+from conformance.trace.step import Step
+from joey import Machine, jlSurfaceT
+from joey.port import Port
+
+_SEE_THE_DISPLAY = ("jlInit", PRESENT, WAIT, READ_DISPLAY, "jlFrameCount")
+
+
+def model_of(port: type[Port]) -> Display:
+    return Display(port.pages, port.depth, port.color_change_waits)
+
+
+def follow_display(model: Display, step: Step, reference: Reference) -> Display:
+    """The display model after a step that the reference has just made."""
+    if step.call == "jlInit":
+        return Display(model.pages, model.depth, model.color_change_waits)
+    if step.call == PRESENT:
+        model.present(reference.presented)
+    elif step.call == WAIT:
+        model.wait()
+    return model
+
+
+class Simulated(Subject):
+    """Plain state, like the machine in it: `copy.deepcopy` takes a snapshot."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.name = machine.port.name
+        self.machine = machine
+        self.player = Player(machine)
+        self.model = model_of(type(machine.port))
+        self._stage_hash: int | None = None
+
+    def follow(self, step: Step, expected: Expected) -> None:
+        self.model = follow_display(self.model, step, expected.reference)
+        result = self.player.play(step)
+        for number in expected.named_by(step):
+            self._check_hash(number, expected)
+        if step.call == SNAP:
+            compare_snap(step, expected.result, result)
+        else:
+            compare_result(expected.result, result)
+        if step.call in _SEE_THE_DISPLAY:
+            self._check_display()
+        elif step.call in ("jlSurfaceSaveFile", "jlSurfaceLoadFile"):
+            self._check_file_call(step, expected)
+
+    def check_everything(self, expected: Expected) -> None:
+        for number, wanted in expected.reference.surfaces.items():
+            compare_surface(number, wanted, self.content(number))
+            self._check_hash(number, expected)
+        self._check_display()
+        if self.model.waiting is not None:  # the last frame never got its blank
+            wanted_next = picture(self.model.waiting, self.model.depth)
+            compare_display(wanted_next, self.machine.port.landed().display())
+
+    def stage_hash(self) -> int | None:
+        return self._stage_hash
+
+    def surface(self, number: int) -> jlSurfaceT:
+        surface = self.player.surfaces.get(number)
+        if surface is None:
+            raise Mismatch(Aspect.RESULT, f"{surface_name(number)} was not created")
+        return surface
+
+    def content(self, number: int) -> Surface:
+        """A surface as the jl calls report it."""
+        machine, surface = self.machine, self.surface(number)
+        pixels = np.empty((HEIGHT, WIDTH), np.uint8)
+        machine.jlSurfaceSnapIndexed(surface, 0, 0, WIDTH, HEIGHT, pixels, WIDTH, False)
+        scbs = [machine.jlScbGet(surface, line) for line in range(HEIGHT)]
+        palettes = [machine.jlPaletteGet(surface, palette) for palette in range(16)]
+        return Surface(pixels, np.array(scbs, np.uint8), np.array(palettes, np.uint16))
+
+    def _check_hash(self, number: int, expected: Expected) -> None:
+        """The hash covers all of a surface, so only a wrong one needs a closer look."""
+        got, wanted = self.machine.jlSurfaceHash(self.surface(number)), expected.hash(number)
+        if number == STAGE:
+            self._stage_hash = got
+        if got != wanted:
+            compare_surface(number, expected.reference.surfaces[number], self.content(number))
+            detail = f"{surface_name(number)} reads back rightly, but hashes to {got:08x}"
+            witness = [Step("jlSurfaceHash", (number,))]
+            raise Mismatch(Aspect.HASH, f"{detail}, wanted {wanted:08x}", witness=witness)
+
+    def _check_display(self) -> None:
+        got, wanted = self.machine.jlFrameCount(), self.model.blanks
+        if got != wanted:
+            detail = f"the count of blanks is {got}, wanted {wanted}"
+            raise Mismatch(Aspect.BLANKS, detail, witness=[Step("jlFrameCount")])
+        compare_display(self.model.picture(), self.machine.port.display())
+
+    def _check_file_call(self, step: Step, expected: Expected) -> None:
+        if bool(self.machine.jlLastError()) != expected.reference.has_error:
+            raise Mismatch(Aspect.RESULT, "it set jlLastError", witness=[Step("jlLastError")])
+        port = self.machine.port
+        # A port from another package may have a layout that the reference does not know.
+        if step.call == "jlSurfaceSaveFile" and expected.result and port.layout.name in LAYOUTS:
+            number, slot = step.args
+            wanted = expected.reference.surfaces[number].file(port.layout.name, port.byte_order)
+            compare_file(wanted, self.player.slots.contents.get(slot, b""))

@@ -1,0 +1,1 @@
+"""The work of `joey fuzz`, and its outcome."""

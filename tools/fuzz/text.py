@@ -1,0 +1,139 @@
+"""The outcome of `joey fuzz`: as text, as JSON, and as the files of a failure."""
+
+import textwrap
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from conformance.api.calls import API_CALLS
+from conformance.export.c_listing import listing
+from conformance.export.c_program import c_program
+from conformance.export.python_program import python_program
+from conformance.fuzz.shrink import Reproducer
+from conformance.subjects.targets import PortTarget, port_target
+from conformance.trace.file import write_trace
+from joey.files import whole_file
+from tools.fuzz.searching import Outcome
+from tools.status import Status
+from tools.terminal import counted, say, table_lines
+from tools.verify.text import STATUS_COLORS, disagreement_json
+
+_LONGEST_LISTING = 60  # lines; the files of --out are always whole
+
+
+def python_text(outcome: Outcome, found: Reproducer) -> str:
+    """For a library it runs on `hosted`, where it shows the right answer."""
+    target = outcome.plan.target_named(found.disagreement.port)
+    port = (target if isinstance(target, PortTarget) else port_target("hosted")).port
+    return python_program([*found.steps, *found.disagreement.mismatch.witness], port)
+
+
+def verdict_line(outcome: Outcome) -> str:
+    plan = outcome.plan
+    names = ", ".join(target.name for target in plan.targets)
+    one = len(plan.targets) == 1
+    if found := outcome.reproducer:
+        return f"FAIL: {found.disagreement.port} breaks a rule in {counted(found.length, 'call')}"
+    if outcome.status is Status.INTERRUPTED:
+        return "INTERRUPTED: no disagreement so far"
+    if plan.skipped:
+        return (
+            f"INCOMPLETE: no disagreement, but {counted(len(plan.skipped), 'call')} went unjudged"
+        )
+    if outcome.sweeps:
+        cases = sum(sweep.cases for sweep in outcome.sweeps)
+        return f"OK: {names} agree{'s' * one} with the reference in all {cases:,} cases"
+    if not plan.whole_api:
+        judged = ", ".join(call for call in API_CALLS if call in plan.judged)
+        return f"OK: {names} pass{'es' * one} on {judged}; the other calls were not judged"
+    return f"OK: {names} conform{'s' * one}, as far as random testing can show"
+
+
+def print_outcome(outcome: Outcome, files: list[Path], hint_out: bool) -> None:
+    tally, seconds = outcome.search.tally, outcome.search.seconds
+    how = "exhaustive" if outcome.seed is None else f"seed {outcome.seed}"
+    made = f"{counted(tally.calls.total(), 'call')} in {counted(tally.traces, 'trace')}"
+    say(f"{how}: {made}, {seconds:.1f} s, {counted(outcome.jobs, 'job')}")
+    if outcome.sweeps and not tally.failure and not outcome.search.interrupted:
+        _print_section("covered", [f"{s.cases:7,}  {s.describe()}" for s in outcome.sweeps])
+    elif not outcome.sweeps:
+        calls = Counter(
+            {call: tally.calls[call] for call in API_CALLS if call in outcome.plan.used}
+        )
+        _print_section("calls made", _in_columns(calls))
+        _print_section("edges hit", _in_columns(Counter(dict(sorted((+tally.edges).items())))))
+    _print_section("skipped", [f"{call}: {why}" for call, why in outcome.plan.skipped.items()])
+    _print_section("not checked", outcome.plan.unchecked)
+    if found := outcome.reproducer:
+        say(f"\n{found.disagreement}")
+        if found.remark:
+            say(f"  note:  {found.remark}")
+        _print_section("in Python", _abridged(python_text(outcome, found)))
+        _print_section("in C", _abridged(listing(found.trace())))
+        if files:
+            say(f"\nwrote {', '.join(map(str, files))}")
+        elif hint_out:
+            say("\n--out DIR keeps it as files")
+    say("\n" + verdict_line(outcome), STATUS_COLORS.get(outcome.status))
+
+
+def _print_section(title: str, lines: list[str]) -> None:
+    if lines:
+        say(f"\n{title}:\n" + textwrap.indent("\n".join(lines), "    "))
+
+
+def _in_columns(counts: Counter[str]) -> list[str]:
+    cells = [[f"{count:7,}", name] for name, count in counts.items()]
+    half = (len(cells) + 1) // 2
+    pairs = zip(cells[:half], [*cells[half:], ["", ""]], strict=False)
+    return table_lines([[*left, *right] for left, right in pairs])
+
+
+def _abridged(text: str) -> list[str]:
+    lines = text.splitlines()
+    if len(lines) <= _LONGEST_LISTING:
+        return lines
+    return [f"{len(lines):,} lines, which is too long to show; --out DIR writes it whole"]
+
+
+def outcome_json(outcome: Outcome, files: list[Path]) -> dict[str, Any]:
+    tally, found = outcome.search.tally, outcome.reproducer
+    return {
+        "ok": outcome.status is Status.AGREEMENT,
+        "verdict": verdict_line(outcome),
+        "ports": [target.name for target in outcome.plan.targets],
+        "seed": outcome.seed,
+        "seconds": round(outcome.search.seconds, 3),
+        "traces": tally.traces,
+        "calls": tally.calls,
+        "edges": +tally.edges,
+        "covered": {sweep.describe(): sweep.cases for sweep in outcome.sweeps},
+        "skipped": outcome.plan.skipped,
+        "unchecked": outcome.plan.unchecked,
+        "failure": found
+        and disagreement_json(found.disagreement)
+        | {
+            "length": found.length,
+            "python": python_text(outcome, found),
+            "c": listing(found.trace()),
+            "files": list(map(str, files)),
+        },
+    }
+
+
+def write_failure(outcome: Outcome, found: Reproducer, folder: Path) -> list[Path]:
+    """An earlier failure in the folder is kept: this one takes the next free name."""
+    from tools.replay.comparison import save_comparison
+
+    folder.mkdir(parents=True, exist_ok=True)
+    stem, number = folder / "failure", 1
+    while any(folder.glob(f"{stem.name}.*")):
+        number += 1
+        stem = folder / f"failure{number}"
+    write_trace(found.trace(), stem.with_suffix(".jltrace"))
+    sources = {".c": "".join(c_program(found.trace())), ".py": python_text(outcome, found)}
+    for suffix, text in sources.items():
+        with whole_file(stem.with_suffix(suffix)) as file:
+            file.write(text.encode())
+    save_comparison(found.pictures(), stem.with_suffix(".png"))
+    return [stem.with_suffix(suffix) for suffix in (".jltrace", ".c", ".py", ".png")]

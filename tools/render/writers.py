@@ -1,0 +1,67 @@
+"""Chooses a writer by the output's extension."""
+
+from collections.abc import Callable
+
+from conformance.boot import FORMATS
+from conformance.export.c_program import c_program
+from joey.errors import InputError
+from joey.files import whole_file
+from tools.render.job import Job
+from tools.render.pictures import write_gif, write_png
+from tools.sources import open_sources, record_whole, say_remarks
+from tools.terminal import counted
+
+
+def _write_sound(job: Job) -> str:
+    from tools.render.wav import write_wav  # the other formats may do without adl.language
+
+    if job.source is None:
+        raise InputError("sound comes from ADL: name a file or folder as the source")
+    return write_wav(job.source, job.options.with_paths, job.options.only, job.seconds, job.output)
+
+
+def _write_c(job: Job) -> str:
+    sources = open_sources(job.source, job.options)
+    recording = record_whole(job.source, sources)
+    say_remarks(sources, recording)
+    with whole_file(job.output) as file:
+        file.writelines(text.encode() for text in c_program(recording))
+    return f"wrote {job.output}: a replay of {counted(recording.calls, 'call')}"
+
+
+def _write_bootable(job: Job) -> str:
+    boot = FORMATS[job.output.suffix.lower()]
+    if job.port and job.port.lower() != boot.port:
+        raise InputError(f"this format is for the port {boot.port}, not {job.port}", job.output)
+    port, what = job.still(boot.port)
+    with whole_file(job.output) as file:
+        file.write(boot.build(port))
+    return f"wrote {job.output}: {what}"
+
+
+# Each writer, and the options that mean something to it.
+_PICTURE_OPTIONS = ("port", "frame", "truecolor", "size")
+_WRITERS: dict[str, tuple[Callable[[Job], str], tuple[str, ...]]] = {
+    ".png": (write_png, _PICTURE_OPTIONS),
+    ".gif": (write_gif, _PICTURE_OPTIONS),
+    ".wav": (_write_sound, ("seconds",)),
+    ".c": (_write_c, ()),
+    **dict.fromkeys(FORMATS, (_write_bootable, ("port", "frame"))),
+}
+
+
+def write(job: Job) -> str:
+    """Do the job, and say in a line what was written."""
+    suffix = job.output.suffix.lower()
+    if suffix not in _WRITERS:
+        raise InputError(f"the name must end in one of {', '.join(_WRITERS)}", job.output)
+    writer, meaningful = _WRITERS[suffix]
+    for option in (*_PICTURE_OPTIONS, "seconds"):
+        value = getattr(job, option)
+        if value is not None and value is not False and option not in meaningful:
+            raise InputError(f"--{option} does not apply to a {suffix} file", job.output)
+    if job.size and not job.truecolor:
+        raise InputError("--size goes with --truecolor; a port's screen is always 320x200")
+    if job.source and job.output.exists() and job.output.samefile(job.source):
+        raise InputError("the output would replace the source", job.output)
+    return writer(job)

@@ -1,0 +1,199 @@
+"""One pane at one moment: the same questions for a simulated port, a library and a baseline."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conformance.api.calls import STAGE
+from conformance.judge.mismatch import showable
+from conformance.reference.display import Depth, picture
+from conformance.reference.surface import Surface
+from conformance.subjects.simulated import Simulated
+from joey.geometry import WHOLE_SURFACE, Rect
+from joey.port import Picture, Port
+from tools.replay.library_log import LibraryLog
+from tools.replay.moment import Moment
+
+OLD, NEW, DIFFERENCE = SIDES = ("old", "new", "difference")  # the panes of the baseline view
+
+
+class Absent(Exception):
+    """There is nothing to show, and the text says why."""
+
+
+class Page(NamedTuple):
+    picture: Picture
+    frame: Surface | None  # the presented frame that it should hold, if one can be named
+    number: int | None = None
+
+
+class Pane(ABC):
+    name: str
+    depth: Depth
+    refresh_rate = 60.0
+    flip_pending = False
+
+    def __init__(self, moment: Moment, landed: bool) -> None:
+        self.moment = moment
+        self.landed = landed
+
+    def wanted(self, number: int) -> Surface:
+        surfaces = self.moment.reference.surfaces
+        if number not in surfaces:
+            raise Absent("no offscreen surface" if surfaces else "no surface after jlShutdown")
+        return surfaces[number]
+
+    def wrong_on_display(self) -> NDArray[np.bool_]:
+        shown, frame, _ = self.display
+        return np.asarray(shown != (shown if frame is None else picture(frame, self.depth)))
+
+    def is_right(self) -> bool:
+        """Whether its stage and its display are as they should be."""
+        is_running = bool(self.moment.reference.surfaces)
+        if is_running and self._comparable_hash() != self.wanted(STAGE).hash():
+            return False
+        return not self.wrong_on_display().any()
+
+    def _comparable_hash(self) -> int | None:
+        """By our algorithm, which a library need not share."""
+        return self.content(STAGE).hash()
+
+    @property
+    @abstractmethod
+    def display(self) -> Page: ...
+
+    @abstractmethod
+    def content(self, number: int) -> Surface: ...
+
+    @abstractmethod
+    def stage_hash(self) -> int | None: ...
+
+    def hidden(self) -> Page:
+        raise Absent("it does not show its pages")
+
+    def dirty(self) -> list[Rect]:
+        return []
+
+    def register(self, page: Page, x: int, y: int) -> str | None:
+        return None
+
+    def address(self, number: int, x: int, y: int) -> str | None:
+        return None
+
+
+class SimulatedPane(Pane):
+    def __init__(self, moment: Moment, landed: bool, subject: Simulated) -> None:
+        super().__init__(moment, landed)
+        port = subject.machine.port
+        self.subject = subject
+        self.name, self.depth, self.refresh_rate = port.name, port.depth, port.refresh_rate
+        self.flip_pending = port.flip_pending and not landed
+
+    @cached_property
+    def port(self) -> Port:
+        port = self.subject.machine.port
+        return port.landed() if self.landed and port.flip_pending else port
+
+    @cached_property
+    def display(self) -> Page:
+        model = self.subject.model
+        frame = (model.waiting if self.landed else None) or model.shown
+        return Page(self.port.display(), frame, self.port.shown_page)
+
+    def hidden(self) -> Page:
+        if self.port.pages == 1:
+            raise Absent("one page only")
+        frame = (None if self.landed else self.subject.model.waiting) or self.moment.frame_before
+        number = 1 - self.port.shown_page
+        return Page(self.port.scan_out(number), frame, number)
+
+    def content(self, number: int) -> Surface:
+        self.wanted(number)
+        surface = self.subject.surface(number)
+        return Surface(surface.pixels.read(WHOLE_SURFACE), surface.scbs, surface.palettes)
+
+    def stage_hash(self) -> int | None:
+        machine = self.subject.machine
+        return machine.jlSurfaceHash(machine.stage) if machine.running else None
+
+    def _comparable_hash(self) -> int | None:
+        return self.stage_hash()
+
+    def dirty(self) -> list[Rect]:
+        """At a present, the ranges that it moved."""
+        return self.moment.moved.get(self.name) or self.subject.machine.dirty.rects()
+
+    def register(self, page: Page, x: int, y: int) -> str:
+        return self.port.describe_register(page.number or 0, x, y)
+
+    def address(self, number: int, x: int, y: int) -> str | None:
+        if number not in self.moment.reference.surfaces:
+            return None
+        surface = self.subject.surface(number)
+        return surface.pixels.locate(x, y, surface.placement.address)
+
+
+class LibraryPane(Pane):
+    def __init__(self, moment: Moment, landed: bool, log: LibraryLog) -> None:
+        super().__init__(moment, landed)
+        self.log = log
+        self.name, self.depth = log.subject.name, log.depth
+        self._position, self._presented = moment.position, moment.reference.presented
+
+    @cached_property
+    def display(self) -> Page:
+        self._check_alive()
+        seen = self.log.display(self._position, self.landed, self._presented)
+        if seen is None:  # without jlTestReadDisplay, its stage is the nearest thing
+            return Page(picture(showable(self.content(STAGE)), self.depth), None)
+        return Page(seen[0], self._presented if seen[1] else None, 0)
+
+    def content(self, number: int) -> Surface:
+        self._check_alive()
+        return self.log.content(self._position, number, self.wanted(number))
+
+    def stage_hash(self) -> int | None:
+        return self.log.stage_hash(self._position)
+
+    def _check_alive(self) -> None:
+        if self.log.died_at is not None and self.log.died_at <= self._position:
+            raise Absent(f"the library stopped at call {self.log.died_at - 1:,}")
+
+
+class BaselinePane(Pane):
+    """No port is involved: the reference's stage is judged, and the baseline's frame is right."""
+
+    depth = (8, 8, 8)
+
+    def __init__(self, moment: Moment, landed: bool, side: str, old: Surface | None) -> None:
+        super().__init__(moment, landed)
+        self.name, self._old = side, old
+
+    def wanted(self, number: int) -> Surface:
+        if not self._old:
+            raise Absent("not a frame of the baseline")
+        return self._old
+
+    @property
+    def display(self) -> Page:
+        return Page(picture(self.content(STAGE)), None)
+
+    def content(self, number: int) -> Surface:
+        return self.wanted(number) if self.name == OLD else super().wanted(number)
+
+    def stage_hash(self) -> int | None:
+        return None if self.name == DIFFERENCE else self.content(STAGE).hash()
+
+
+def open_pane(name: str, moment: Moment, landed: bool, logs: dict[str, LibraryLog]) -> Pane:
+    if name in logs:
+        return LibraryPane(moment, landed, logs[name])
+    return SimulatedPane(moment, landed, moment.subjects[name])
+
+
+def why_absent(error: Exception) -> str:
+    """A port from another package can raise anything."""
+    return str(error) if isinstance(error, Absent) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,121 @@
+"""Which calls wrote where: the pixel history, and the copy-rect overlay."""
+
+from array import array
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from conformance.api.calls import COPY_RECT, STAGE
+from conformance.judge.lockstep import Disagreement
+from conformance.judge.mismatch import Aspect
+from conformance.trace.drawn import drawn_rect
+from conformance.trace.spool import Spool
+from conformance.trace.step import Step
+from joey import JL_SURFACE_WIDTH
+from joey.geometry import WHOLE_SURFACE, Rect, clip, widen
+
+_COLUMNS = 7  # call, surface, kind, and the four edges that it asked for
+
+
+class _Kind(IntEnum):
+    """From 0 to 15, a row's kind is the palette that it sets."""
+
+    EXACT = -1
+    WIDENED = -2
+    SCBS = -3
+
+
+class Writer(NamedTuple):
+    call: int
+    goes_wrong: bool  # the port's pixel first differs after this call
+
+
+class Writes:
+    def __init__(self) -> None:
+        self._table = array("i")
+        self._spool = Spool()
+        self._wrong: dict[tuple[str, int], NDArray[np.bool_]] = {}  # by port and surface, for now
+        self._faults: dict[tuple[str, int], list[tuple[int, Rect, int]]] = {}  # call, bounds, mask
+
+    def notice(self, index: int, step: Step, replaced: bool, found: list[Disagreement]) -> None:
+        """`replaced` tells a create or load that succeeded from one that failed."""
+        if rect := _asked_for(step, replaced):
+            surface = STAGE if step.call == "jlInit" else step.args[0]
+            kind = _Kind.WIDENED if step.call == COPY_RECT else _Kind.EXACT
+            self._table.extend((index, surface, kind, *rect))
+        elif step.call in ("jlScbSet", "jlScbSetRange"):
+            surface, first, last = step.args[0], step.args[1], step.args[-2]
+            self._table.extend((index, surface, _Kind.SCBS, 0, first, JL_SURFACE_WIDTH, last + 1))
+        elif step.call == "jlPaletteSet":
+            self._table.extend((index, *step.args[:2], *WHOLE_SURFACE))
+        disagreed, named = {each.port for each in found}, step.surfaces()
+        for port, surface in list(self._wrong):
+            if step.call == "jlInit" or (surface in named and port not in disagreed):
+                del self._wrong[port, surface]
+
+    def notice_fault(self, index: int, found: Disagreement) -> bool:
+        """Whether it spoilt pixels that were right. They are kept: a fault may write anywhere."""
+        if found.mismatch.aspect is not Aspect.PIXELS or not found.mismatch.pictures:
+            return False
+        key, wrong = (found.port, found.mismatch.witness[0].args[0]), found.mismatch.pictures.wrong
+        fresh = wrong & ~self._wrong[key] if key in self._wrong else wrong
+        self._wrong[key] = wrong
+        if bounds := bounds_of(fresh):
+            mask = self._spool.put(fresh[bounds.top : bounds.bottom, bounds.left : bounds.right])
+            self._faults.setdefault(key, []).append((index, bounds, mask))
+        return bounds is not None
+
+    def writers(self, port: str, surface: int, x: int, y: int, palette: int | None) -> list[Writer]:
+        """In order of time. Given its palette, also the calls that set that or the pixel's SCB."""
+        calls, surfaces, kinds, left, top, right, bottom = self._rows().T
+        widened = kinds == _Kind.WIDENED
+        left, right = (
+            np.where(widened, left & ~15, left),
+            np.where(widened, right + 15 & ~15, right),
+        )
+        hit = (surfaces == surface) & (left <= x) & (x < right) & (top <= y) & (y < bottom)
+        coloring = [] if palette is None else [_Kind.SCBS, palette]
+        hit &= np.isin(kinds, [_Kind.EXACT, _Kind.WIDENED, *coloring])
+        faults = {
+            index
+            for index, bounds, mask in self._faults.get((port, surface), [])
+            if bounds.left <= x < bounds.right
+            and bounds.top <= y < bounds.bottom
+            and self._spool.get(mask)[y - bounds.top, x - bounds.left]
+        }
+        return [Writer(index, index in faults) for index in sorted({*calls[hit].tolist(), *faults})]
+
+    def copy_rects(self, surface: int, calls: range) -> list[tuple[Rect, Rect]]:
+        """What each of these calls asked for, once clipped, and what it copied."""
+        rows = self._rows()
+        rows = rows[slice(*np.searchsorted(rows[:, 0], (calls.start, calls.stop)))]
+        rows = rows[(rows[:, 1] == surface) & (rows[:, 2] == _Kind.WIDENED)]
+        asked = map(Rect._make, rows[:, 3:].tolist())
+        return [(rect, widen(rect)) for rect in asked]
+
+    def _rows(self) -> NDArray[np.intc]:
+        """A view, which must not be kept: the table cannot grow while there is one."""
+        return np.frombuffer(self._table, np.intc).reshape(-1, _COLUMNS)
+
+
+def bounds_of(mask: NDArray[np.bool_]) -> Rect | None:
+    if not mask.any():
+        return None
+    columns, rows = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (0, 1))
+    return Rect(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)
+
+
+def _asked_for(step: Step, replaced: bool) -> Rect | None:
+    args = step.args
+    match step.call:
+        case "jlSurfaceCopyRect" if args[0] != args[1]:
+            return clip(*args[2:])
+        case "jlSurfaceCopy" if args[0] != args[1]:
+            return WHOLE_SURFACE
+        case "jlInit" | "jlSurfaceClear":
+            return WHOLE_SURFACE
+        case "jlSurfaceCreate" | "jlSurfaceLoadFile" if replaced:
+            return WHOLE_SURFACE
+    return drawn_rect(step)

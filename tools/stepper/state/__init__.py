@@ -1,0 +1,1 @@
+"""What the stepper knows and where it stands, with no pygame."""

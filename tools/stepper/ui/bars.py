@@ -1,0 +1,140 @@
+"""The bar of views above the panes, and the timeline below them."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+import pygame
+from pygame import Rect
+
+from tools.stepper.state.stepper import Stepper
+from tools.stepper.ui import painter as ink
+from tools.stepper.ui.painter import Painter
+
+_BUTTON = 28
+_COUNTER = 150
+
+Item = TypeVar("Item")
+
+# Each icon is polygons, about its centre.
+_PLAY = [[(-4, -6), (6, 0), (-4, 6)]]
+_PAUSE = [[(-5, -5), (-2, -5), (-2, 5), (-5, 5)], [(2, -5), (5, -5), (5, 5), (2, 5)]]
+_NEXT = [[(-3, -4), (2, 0), (-3, 4)]]
+_LAST = [[(-5, -4), (0, 0), (-5, 4)], [(2, -4), (3, -4), (3, 4), (2, 4)]]
+
+
+def draw_views(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    painter.fill(ink.PANEL, area)
+    is_wide, is_narrow = area.width >= 1150, area.width < 800
+    x = area.left + 6
+
+    def tab(key: str, title: str, is_on: bool, action: Callable[[], object]) -> None:
+        nonlocal x
+        title = key if is_narrow else title
+        lead = painter.width(key) + 6 if is_wide else 0
+        box = Rect(x, area.top + 3, lead + painter.width(title) + (18 if is_wide else 8), 22)
+        if is_on:
+            painter.fill(ink.SELECTED, box, 4)
+        row = box.inflate(-18 if is_wide else -8, 0)
+        if is_wide:
+            painter.text(key, row, ink.ACCENT if is_on else ink.FAINT)
+        painter.text(title, row, align="midright")
+        painter.button(box, action)
+        x = box.right + 2
+
+    def switch(key: str, title: str, owner: object, flag: str) -> None:
+        is_on = getattr(owner, flag)
+        tab(key, title, is_on, partial(setattr, owner, flag, not is_on))
+
+    for number, view in enumerate(stepper.views, 1):
+        tab(str(number), view, stepper.lens.view is view, partial(stepper.show, view))
+    painter.fill(ink.RAISED, Rect(x + 6, area.top + 6, 1, 16))
+    x += 14
+    switch("D", "Dirty", stepper, "shows_dirty")
+    switch("C", "Copy-rect", stepper, "shows_copies")
+    switch("R", "Reference", stepper.lens, "reference")
+    switch("Z", "Enlarge", stepper, "enlarged")
+    x = max(x, area.right - (66 if is_wide else 20 if is_narrow else 44))
+    switch("?", "Keys", stepper, "shows_help")
+
+
+def timeline_of(bar: Rect) -> Rect:
+    left = bar.left + 6 + _buttons_width(bar) + _COUNTER
+    return Rect(left, bar.top + 6, bar.right - 12 - left, bar.height - 12)
+
+
+def _buttons_width(bar: Rect) -> int:
+    return 5 * _BUTTON if bar.width >= 480 else 0
+
+
+def tick_at(timeline: Rect, x: int, ticks: int) -> int:
+    """Both ends can be reached, however many ticks share a pixel."""
+    return min(max((x - timeline.left) * ticks // (timeline.width - 1), 0), ticks - 1)
+
+
+def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    painter.fill(ink.PANEL, area)
+    cursor = stepper.cursor
+    buttons: list[tuple[list[list[tuple[int, int]]], int, Callable[[], object]]] = [
+        (_LAST, -1, partial(cursor.go_to_tick, 0)),
+        (_NEXT, -1, partial(cursor.step_ticks, -1)),
+        (_PAUSE if cursor.playing else _PLAY, 1, cursor.toggle_play),
+        (_NEXT, 1, partial(cursor.step_ticks, 1)),
+        (_LAST, 1, partial(cursor.go_to_tick, cursor.ticks - 1)),
+    ]
+    for number, (icon, facing, action) in enumerate(buttons if _buttons_width(area) else []):
+        box = Rect(area.left + 6 + number * _BUTTON, area.top, _BUTTON, area.height)
+        for shape in icon:
+            points = [(box.centerx + facing * x, box.centery + y) for x, y in shape]
+            pygame.draw.polygon(painter.surface, ink.TEXT, points)
+        painter.button(box, action)
+    counter = f"frame {cursor.frame:,} / {cursor.last_frame:,}"
+    if not stepper.judging.recording.frames:
+        counter = f"call {cursor.index:,} / {cursor.ticks - 1:,}"
+    elif cursor.frame > cursor.last_frame:
+        counter = "after the last frame"
+    timeline = timeline_of(area)
+    room = Rect(timeline.left - _COUNTER, area.top, _COUNTER, area.height)
+    painter.text(counter, room, align="center")
+    _timeline(painter, stepper, timeline)
+
+
+def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    cursor, judging, ticks = stepper.cursor, stepper.judging, stepper.cursor.ticks
+
+    def span(tick: int, least: int) -> Rect:
+        tick = min(tick, ticks - 1)
+        left, right = (edge * area.width // ticks for edge in (tick, tick + 1))
+        return Rect(area.left + left, area.top, max(least, right - left), area.height).clamp(area)
+
+    def thinned(items: Sequence[Item], tick_of: Callable[[Item], int]) -> Iterator[Item]:
+        """One for every two pixels, so that the cost stays level."""
+        at, stride = 0, max(1, 2 * ticks // area.width)
+        while at < len(items):
+            yield items[at]
+            at = bisect_left(items, tick_of(items[at]) + stride, at, key=tick_of)
+
+    painter.fill(ink.BACKGROUND, area)
+    judged = ticks if judging.done else cursor.tick_of(judging.lockstep.steps_run)
+    painter.fill(ink.RAISED, Rect(area.topleft, (judged * area.width // ticks, area.height)))
+    for frame, _ in judging.loaded.parts[1 : area.width // 4]:
+        painter.fill(ink.BACKGROUND, Rect(span(frame, 1).topleft, (1, area.height)))
+    for findings in judging.findings.by_port.values():
+        for finding in thinned(findings, lambda each: cursor.tick_of(each.index)):
+            tick = cursor.tick_of(finding.index)
+            painter.fill(ink.BAD, span(tick, 3).union(span(tick - finding.shows_frame_before, 3)))
+    if changes := judging.changes:
+        height = area.height // 2 if judging.findings.by_port else area.height
+        for frame in (*thinned(changes.frames, int), *thinned(changes.stops, int)):
+            mark = span(frame, 3)
+            painter.fill(ink.CHANGED, Rect(mark.topleft, (mark.width, height)))
+    for note in stepper.notes():
+        mark = span(cursor.tick_of(note.index), 5)
+        painter.fill(ink.WARNING, Rect(mark.left, area.bottom - 5, mark.width, 5))
+    if cursor.goal:
+        painter.outline(ink.ACCENT, span(cursor.goal.frame, 5))
+    head = Rect(0, area.top - 3, 4, area.height + 6)
+    head.centerx = span(cursor.tick_of(cursor.index), 1).centerx
+    painter.fill(ink.PANEL, head.inflate(2, 0))
+    painter.fill(ink.TEXT, head, 2)

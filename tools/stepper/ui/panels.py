@@ -1,0 +1,256 @@
+"""The list of calls, and the side panel: the pixel, its history, disagreements and notes."""
+
+import linecache
+from bisect import bisect_right
+from functools import partial
+from operator import attrgetter
+from pathlib import Path
+
+import numpy as np
+from pygame import Rect
+
+from conformance.api.calls import NULL
+from conformance.judge.mismatch import surface_name
+from conformance.trace.printing import call_text
+from conformance.trace.step import Step
+from tools.replay.panes import Pane
+from tools.replay.views import Shot, View
+from tools.stepper.state.changes import Changes
+from tools.stepper.state.inspector import Spot, inspect, what_it_wrote
+from tools.stepper.state.judging import Judging
+from tools.stepper.state.stepper import Stepper
+from tools.stepper.ui import painter as ink
+from tools.stepper.ui.painter import LINE, PADDING, Column, Painter, after, before
+from tools.stepper.ui.screen import draw_picture
+from tools.terminal import counted
+
+_LOUPE_REACH, _LOUPE_SCALE = 4, 8
+_FACT_LINES = 7  # fixed, so that what lies below holds still under a moving mouse
+_LABEL_WIDTH = 58
+
+
+def draw_calls(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    """The calls around the current one, which is given in full, with its source line."""
+    painter.fill(ink.PANEL, area)
+    cursor, judging, origin = stepper.cursor, stepper.judging, stepper.cursor.step.origin
+    lines = max(2, (area.height - 4) // LINE)
+    gutter = painter.width(f"{judging.length:,}") + 6
+    indent = PADDING + gutter + 14
+    in_full = painter.wrap(call_text(cursor.step), area.width - indent - PADDING)
+    if len(in_full) >= lines:
+        in_full = [call_text(cursor.step)]
+    tall = len(in_full) + bool(origin)
+    count = lines - tall + 1
+    first = max(0, min(cursor.index - count * 2 // 3, judging.length - count))
+    top = area.centery - lines * LINE // 2
+    for index in range(first, min(first + count, judging.length, judging.lockstep.steps_run)):
+        is_current = index == cursor.index
+        box = Rect(area.left, top, area.width, LINE * (tall if is_current else 1))
+        if is_current:
+            painter.fill(ink.SELECTED, box)
+        painter.button(box, partial(cursor.go_to_call, index))
+        number = Rect(area.left + PADDING, top, gutter, LINE)
+        painter.text(f"{index:,}", number, ink.TEXT if is_current else ink.FAINT, align="midright")
+        row = Rect(area.left + indent, top, area.width - indent - PADDING, LINE)
+        room = before(_aside(painter, judging, index, row), row, 0)
+        for text in in_full if is_current else [call_text(judging.step(index))]:
+            painter.text(text, room, ink.TEXT if index <= cursor.index else ink.FAINT)
+            room = row = row.move(0, LINE)
+        if is_current and origin:
+            room = after(painter.text(_place(cursor.step), row, ink.ACCENT), row, 12)
+            painter.text(linecache.getline(*origin).strip(), room, ink.WARNING)
+        top = box.bottom
+
+
+def _aside(painter: Painter, judging: Judging, index: int, row: Rect) -> Rect:
+    found = (judging.finding(name, index) for name in judging.findings.by_port)
+    frame, text, color = judging.frame_of(index), "", ink.ACCENT
+    if wrong := [each.port for each in found if each and each.is_new and each.index == index]:
+        text, color = f" wrong on {', '.join(wrong)}", ink.BAD
+    elif judging.frame_of(index + 1) != frame:
+        text = f"ends frame {frame:,}"
+    return painter.text(text, Rect(row.midtop, (row.width // 2, LINE)), color, align="midright")
+
+
+def draw_side(
+    painter: Painter, stepper: Stepper, area: Rect, panes: dict[str, Pane], shots: dict[str, Shot]
+) -> None:
+    painter.fill(ink.PANEL, area)
+    painter.surface.set_clip(area)
+    column = Column(painter, area)
+    _summary(column, stepper)
+    spot = stepper.hovered or (stepper.pinned and Spot(stepper.chosen, *stepper.pinned))
+    if spot:
+        _pixel(column, stepper, spot, panes[spot.pane], shots[spot.pane])
+    else:
+        column.heading("Pixel")
+        hint = column.paragraph(
+            "Point at a pixel to inspect it. Click it for the calls that wrote it.", ink.FAINT
+        )
+        column.y = hint.top + _FACT_LINES * LINE
+    (_change if stepper.shows_baseline else _findings)(column, stepper)
+    if stepper.pinned:
+        _history(column, stepper, *stepper.pinned)
+    else:
+        _notes(column, stepper)
+    painter.surface.set_clip(None)
+
+
+def _place(step: Step) -> str:
+    return f"{Path(step.origin.file).name}:{step.origin.line}" if step.origin else ""
+
+
+def _summary(column: Column, stepper: Stepper) -> None:
+    painter, judging, lens = column.painter, stepper.judging, stepper.lens
+    name = stepper.part_name
+    painter.text(Path(name).name if len(name) > 32 else name, column.row(), style="bold")
+    surface = "no surface" if lens.surface == NULL else surface_name(lens.surface)
+    when = ", once its flip has landed" if stepper.cursor.landed else " now (press 2 for the stage)"
+    painter.text(
+        {
+            View.DISPLAY: f"The display{when}",
+            View.STAGE: "The stage, just after this call",
+            View.HIDDEN: "The page that is not on the display",
+            View.OFFSCREEN: f"Offscreen: {surface} (press 4 for the next)",
+            View.DIFFERENCE: f"Magenta: wrong in {surface}"
+            + ("" if lens.surface else ". Yellow: display"),
+            View.PLANES: f"Plane {lens.plane} of {surface} (press 6 for the next)",
+            View.PALETTES: f"Palettes of {surface}, and each line's SCB",
+            View.BASELINE: "The baseline's frame, and "
+            + ("the source's" if stepper.cursor.landed else "the stage so far"),
+        }[lens.view],
+        column.row(),
+        ink.FAINT,
+    )
+    if stepper.is_reloading:
+        status, color = "Reloading...", ink.WARNING
+    elif goal := stepper.cursor.goal:
+        way = f"{len(judging.frame_ends):,} of {min(goal.frame, stepper.cursor.last_frame):,}"
+        status, color = f"On the way: checking frame {way}", ink.WARNING
+    elif judging.findings.by_port:
+        status, color = f"Wrong on {', '.join(judging.findings.by_port)} (press N)", ink.BAD
+    elif not judging.done:
+        share = judging.lockstep.steps_run / len(judging.recording)
+        status, color = f"Checking the ports: {int(100 * share)}%", ink.FAINT
+    elif judging.skipped():
+        status, color = "Incomplete: some calls were skipped", ink.WARNING
+    else:
+        status, color = f"No disagreement in {counted(judging.length, 'call')}", ink.GOOD
+    painter.text(status, column.row(), color)
+    if judging.changes:
+        _baseline_status(column, judging.changes)
+    if stepper.shows_copies:
+        row = column.row()
+        row = after(painter.text("Copy-rect:", row, ink.FAINT), row)
+        if stepper.copy_rects():
+            row = after(painter.text("asked for,", row, ink.ASKED), row, 4)
+            painter.text("copied", row, ink.COPIED)
+        else:
+            painter.text("none in this frame so far", row, ink.FAINT)
+
+
+def _baseline_status(column: Column, changes: Changes) -> None:
+    lines = []
+    if frames := changes.frames:
+        lines.append(f"{counted(len(frames), 'frame')} changed; first is {frames[0]:,}")
+    if changes.new_count != changes.old_count:
+        lines.append(f"{counted(changes.new_count, 'frame')}; baseline has {changes.old_count:,}")
+    if lines:
+        lines[0] += " (press N)"
+        column.paragraph("\n".join(lines), ink.CHANGED)
+    else:
+        column.paragraph("Every frame matches the baseline", ink.GOOD)
+
+
+def _pixel(column: Column, stepper: Stepper, spot: Spot, pane: Pane, shot: Shot) -> None:
+    painter = column.painter
+    column.heading("Pixel", spot.pane)
+    top = column.y
+    if shot.picture is not None:
+        across = 2 * _LOUPE_REACH + 1
+        near = np.pad(shot.picture, _LOUPE_REACH)[spot.y :, spot.x :][:across, :across]
+        loupe = Rect(0, 0, across * _LOUPE_SCALE, across * _LOUPE_SCALE)
+        loupe.topright = (column.area.right, top + 1)
+        draw_picture(painter.surface, near, loupe)
+        painter.outline(ink.RAISED, loupe)
+        centre = loupe.inflate(-2 * _LOUPE_REACH * _LOUPE_SCALE, -2 * _LOUPE_REACH * _LOUPE_SCALE)
+        painter.outline(ink.BACKGROUND, centre.inflate(2, 2))
+        painter.outline(ink.TEXT, centre.inflate(4, 4))
+    for label, value in inspect(pane, stepper.lens, spot.x, spot.y).items():
+        for line in painter.wrap(value, column.area.width - _LABEL_WIDTH)[:2]:
+            row = column.row()
+            painter.text(label, row, ink.FAINT)
+            room = Rect(row.left + _LABEL_WIDTH, row.top, row.width - _LABEL_WIDTH, LINE)
+            painter.text(line, room, ink.BAD if "wanted" in value else ink.TEXT)
+            label = ""
+    column.y = top + _FACT_LINES * LINE
+
+
+def _findings(column: Column, stepper: Stepper) -> None:
+    if not (findings := stepper.findings()):
+        return
+    first, *others = findings
+    when = f"call {first.index:,}" if first.is_new else "from before"
+    column.heading("Disagreement", f"{first.port}, {when}")
+    area = column.paragraph(first.detail, ink.BAD)
+    column.painter.button(area, partial(stepper.show_finding, first))
+    if first.is_new and not stepper.pinned:  # the history needs the room
+        column.paragraph(first.rule, ink.FAINT)
+    if others:
+        column.painter.text(f"Also on {', '.join(each.port for each in others)}", column.row())
+
+
+def _change(column: Column, stepper: Stepper) -> None:
+    if change := stepper.change():
+        column.heading("Change", f"frame {change.frame:,}")
+        column.paragraph(change.detail, ink.CHANGED)
+
+
+def _history(column: Column, stepper: Stepper, x: int, y: int) -> None:
+    painter, judging, history = column.painter, stepper.judging, stepper.history()
+    column.heading(f"{counted(len(history), 'write')} to {x}, {y}", "click to jump")
+    count = max(1, column.lines_left // 2)
+    latest = bisect_right(history, stepper.cursor.index, key=attrgetter("call")) - 1
+    last_start = max(0, len(history) - count)
+    home = min(max(latest - count // 2, 0), last_start)
+    first = min(max(home + stepper.scroll, 0), last_start)
+    stepper.scroll = first - home
+    for at, writer in enumerate(history[first : first + count], first):
+        step, box = judging.step(writer.call), column.row(2)
+        if at == latest:
+            painter.fill(ink.SELECTED, box.inflate(PADDING, 0), 3)
+        painter.button(box, partial(stepper.show_writer, writer))
+        row = Rect(box.topleft, (box.width, LINE))
+        wrote = "goes wrong" if writer.goes_wrong else what_it_wrote(step, x, y)
+        taken = painter.text(
+            wrote, row, ink.BAD if writer.goes_wrong else ink.WARNING, align="midright"
+        )
+        painter.text(step.call, before(taken, row), ink.TEXT if at <= latest else ink.FAINT)
+        when = [f"frame {judging.frame_of(writer.call):,}", f"call {writer.call:,}", _place(step)]
+        painter.text(", ".join(filter(None, when)), row.move(0, LINE), ink.FAINT)
+
+
+def _notes(column: Column, stepper: Stepper) -> None:
+    notes, remarks = stepper.notes(), stepper.remarks()
+    total = len(notes) + len(remarks)
+    stepper.scroll = min(max(stepper.scroll, 0), max(0, total - 1))
+    column.heading("Portability notes", "click to jump" if notes else "")
+    if not notes:
+        column.paragraph("None." if stepper.judging.done else "None so far.", ink.FAINT)
+    for note in notes[stepper.scroll :]:
+        area = column.paragraph(note.text, ink.WARNING)
+        first = (
+            f"{counted(note.count, note.unit)}; first at frame {note.frame:,}, call {note.index:,}"
+        )
+        area = area.union(column.paragraph(first, ink.FAINT))
+        column.painter.button(area, partial(stepper.cursor.go_to_call, note.index))
+        column.y += 6
+    for remark in remarks[max(0, stepper.scroll - len(notes)) :]:
+        if column.lines_left < 0:
+            break
+        column.y += 6
+        column.paragraph(remark, ink.FAINT)
+    if column.y > column.area.bottom + PADDING:
+        row = Rect(column.area.left, column.area.bottom - LINE, column.area.width, LINE)
+        column.painter.fill(ink.PANEL, row.inflate(0, PADDING))
+        column.painter.text("Scroll for more", row, ink.ACCENT, align="center")

@@ -1,0 +1,231 @@
+"""The stepper's event loop."""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+import pygame
+
+from conformance.subjects.targets import LibraryTarget, Target
+from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
+from joey.errors import InputError
+from joey.files import whole_file
+from tools.options import SourceOptions
+from tools.replay.panes import DIFFERENCE, NEW, OLD
+from tools.replay.views import shoot
+from tools.stepper.state.inspector import Spot
+from tools.stepper.state.loading import Loaded, Watcher
+from tools.stepper.state.stepper import Stepper
+from tools.stepper.ui import keys
+from tools.stepper.ui.bars import tick_at, timeline_of
+from tools.stepper.ui.drawing import draw, draw_error
+from tools.stepper.ui.layout import Layout, arrange
+from tools.stepper.ui.painter import BACKGROUND, Painter
+from tools.stepper.ui.screen import draw_picture, open_window, video
+from tools.terminal import complain
+
+SIZES = ((1912, 980), (1280, 720))
+_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS = 250, 30
+_IDLE_MS = 100  # between looks at the source's files
+_PROGRESS_SECONDS = 0.1  # between redraws, while only the judging moves
+_DOUBLE_CLICK_SECONDS = 0.35
+
+_arranged = lru_cache(maxsize=1)(arrange)
+
+
+def show(
+    path: Path | None,
+    options: SourceOptions,
+    targets: Sequence[Target],
+    baseline: Path | None = None,
+) -> None:
+    title = f"{path or 'demo'} - joey view"
+    with video(), closing(Watcher(path, options, baseline)) as watcher:
+        watcher.watch(each.library.path for each in targets if isinstance(each, LibraryTarget))
+        try:
+            loaded = watcher.load()
+        except InputError as error:
+            if not _is_in_a_text(error):
+                raise
+            complain(f"{error}\nthe window waits for a save that mends this")
+            loaded = _wait_for_mending(Painter(open_window(title, *SIZES)), watcher, error)
+        with closing(Stepper(loaded, targets, watcher)) as stepper:
+            window = Window(stepper, pygame.display.get_surface() or open_window(title, *SIZES))
+            while window.is_open:
+                window.turn()
+
+
+def _is_in_a_text(error: InputError) -> bool:
+    """If it is not, the command is most likely at fault, and no save would mend it."""
+    from adl.language.errors import AdlErrors  # programs and traces do without all of adl
+
+    return error.line is not None or isinstance(error, AdlErrors)
+
+
+def _wait_for_mending(painter: Painter, watcher: Watcher, error: InputError) -> Loaded:
+    """Show the error until the source can be read. If the window closes first, raise it."""
+    watcher.watch(filter(None, [error.file]))
+    while True:
+        painter.surface = pygame.display.get_surface() or painter.surface
+        painter.surface.fill(BACKGROUND)
+        heading = "The source has an error. Save it or press F5 to reload; Q quits."
+        room = painter.surface.get_rect().inflate(-40, -40)
+        draw_error(painter, "Reloading..." if watcher.loading else heading, str(error), room)
+        pygame.display.flip()
+        for event in [pygame.event.wait(_IDLE_MS), *pygame.event.get()]:
+            key = event.key if event.type == pygame.KEYDOWN else None
+            if event.type == pygame.QUIT or key == pygame.K_q:
+                raise error
+            if key == pygame.K_F5:
+                watcher.reload()
+        try:
+            if loaded := watcher.poll():
+                return loaded
+        except InputError as newer:
+            error = newer
+
+
+class Window:
+    def __init__(self, stepper: Stepper, surface: pygame.Surface) -> None:
+        self.stepper = stepper
+        self.painter = Painter(surface)
+        self.is_open = True
+        self._mouse: tuple[int, int] | None = None
+        self._is_dragging = False
+        self._held: set[int] = set()
+        self._last_click: tuple[float, Spot | None] = (0.0, None)
+        self._last_tick = self._last_draw = time.perf_counter()
+        pygame.key.set_repeat(_REPEAT_DELAY_MS, _REPEAT_INTERVAL_MS)
+        self.draw()
+
+    @property
+    def layout(self) -> Layout:
+        stepper, size = self.stepper, self.painter.surface.size
+        if stepper.enlarged:
+            return _arranged(size, (), stepper.chosen)
+        if stepper.shows_baseline:
+            return _arranged(size, (OLD, NEW), DIFFERENCE)
+        return _arranged(size, tuple(stepper.pane_names), stepper.chosen)
+
+    def turn(self) -> None:
+        """Take the events, let time pass, and draw if anything has changed."""
+        stepper, events = self.stepper, pygame.event.get()
+        if not events and not stepper.is_working:
+            events = [pygame.event.wait(1 if stepper.cursor.playing else _IDLE_MS)]
+        self.painter.surface = pygame.display.get_surface() or self.painter.surface
+        was_playing = stepper.cursor.playing
+        for event in events:
+            self._handle(event)
+        now = time.perf_counter()
+        stepper.tick(now - self._last_tick if was_playing else 0)
+        self._last_tick = now
+        shows_progress = stepper.is_working and now - self._last_draw > _PROGRESS_SECONDS
+        if any(events) or shows_progress or self._drawn != self._outlook():
+            self.draw()
+
+    def draw(self) -> None:
+        self.stepper.hovered = self._spot_at(self._mouse)
+        draw(self.painter, self.stepper, self.layout)
+        pygame.display.flip()
+        self._drawn, self._last_draw = self._outlook(), time.perf_counter()
+
+    def _outlook(self) -> object:
+        """All that can change with no event."""
+        stepper, cursor = self.stepper, self.stepper.cursor
+        place = (cursor, cursor.position, cursor.goal, cursor.playing)
+        return place, stepper.judging.done, stepper.is_reloading, stepper.error
+
+    def _handle(self, event: pygame.Event) -> None:
+        match event.type:
+            case pygame.QUIT:
+                self.is_open = False
+            case pygame.KEYDOWN:
+                self._press(event)
+            case pygame.KEYUP:
+                self._held.discard(event.key)
+            case pygame.MOUSEMOTION:
+                self._mouse = event.pos
+                if self._is_dragging:
+                    self._scrub(event.pos[0])
+            case pygame.WINDOWLEAVE:
+                self._mouse = None
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                self._mouse = event.pos
+                self._click(event.pos)
+            case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
+                self._is_dragging = False
+            case pygame.MOUSEWHEEL if self._mouse:
+                if self.layout.side.collidepoint(self._mouse):
+                    self.stepper.scroll -= event.y
+                elif self.layout.calls.collidepoint(self._mouse):
+                    self.stepper.cursor.step_calls(-event.y)
+
+    def _press(self, event: pygame.Event) -> None:
+        typed = getattr(event, "unicode", "")  # on many keyboards these have no key of their own
+        key = typed if typed in ("?", "[", "]") else pygame.key.name(event.key)
+        if event.key in self._held and key not in keys.REPEATING:
+            return
+        self._held.add(event.key)
+        self.stepper.message = ""
+        shift = bool(getattr(event, "mod", 0) & pygame.KMOD_SHIFT)
+        if key == "q":
+            self.is_open = False
+        elif key == "s":
+            self._save_screenshot(shift)
+        else:
+            keys.press(self.stepper, key, shift)
+
+    def _click(self, point: tuple[int, int]) -> None:
+        stepper, spot = self.stepper, self._spot_at(point)
+        stepper.message = ""
+        if stepper.shows_help:
+            stepper.shows_help = False
+        elif timeline_of(self.layout.bottom).inflate(12, 12).collidepoint(point):
+            self._is_dragging = True
+            self._scrub(point[0])
+        elif spot:
+            then, last_spot = self._last_click
+            stepper.pin(spot)
+            if spot == last_spot and time.perf_counter() - then < _DOUBLE_CLICK_SECONDS:
+                stepper.enlarged, stepper.pinned, spot = not stepper.enlarged, None, None
+            self._last_click = time.perf_counter(), spot
+        else:
+            for area, action in reversed(self.painter.buttons):
+                if area.collidepoint(point):
+                    action()
+                    break
+
+    def _scrub(self, x: int) -> None:
+        cursor = self.stepper.cursor
+        cursor.playing = False
+        cursor.go_to_tick(tick_at(timeline_of(self.layout.bottom), x, cursor.ticks))
+
+    def _spot_at(self, point: tuple[int, int] | None) -> Spot | None:
+        for name, area in self.layout.pictures:
+            if point and area.collidepoint(point):
+                x = (point[0] - area.left) * JL_SURFACE_WIDTH // area.width
+                return Spot(name, x, (point[1] - area.top) * JL_SURFACE_HEIGHT // area.height)
+        return None
+
+    def _save_screenshot(self, picture_alone: bool) -> None:
+        stepper = self.stepper
+        self.draw()
+        image = self.painter.surface
+        if picture_alone:
+            shot = shoot(stepper.pane(stepper.chosen), stepper.lens)
+            if shot.picture is None:
+                stepper.message = f"Nothing to save: {shot.absence}"
+                return
+            image = pygame.Surface((JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT))
+            draw_picture(image, shot.picture, image.get_rect())
+        paths = (Path(f"joey-{number:03}.png") for number in count(1))
+        path = next(path for path in paths if not path.exists())
+        try:
+            with whole_file(path) as file:
+                pygame.image.save(image, file, "png")
+            stepper.message = f"Saved {path}"
+        except OSError as error:
+            stepper.message = f"Cannot save {path}: {error.strerror}"
