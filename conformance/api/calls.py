@@ -1,138 +1,137 @@
-"""Every call's signature, once.
+"""Every call, described once.
 
-The recorder, the file format, the players, the exporters and the C binding all read this table.
-A call's `code` is its number in trace files, and never changes.
+The recorder, the file format, the players, the judge, pixel history, the exporters and the C
+bindings all read this table. Only the reference model says again, by hand, what a call does.
 """
 
-from dataclasses import dataclass
-from enum import Enum, auto
-from functools import cached_property
+from typing import Any
 
-from joey.surface_file import FILE_SIZE
-
-STAGE = 0  # the stage's surface number
-NULL = -1  # as a surface, NULL; as a slot, a path that cannot be opened
-
-
-class Role(Enum):
-    VALUE = auto()
-    SURFACE = auto()  # stored as a number
-    NEW_SURFACE = auto()  # the number that a result goes by; not passed to the call
-    SLOT = auto()  # a file, stored as a number
-    CONFIG = auto()  # stored as its maxSurfaces
-    COLORS = auto()
-    SOURCE = auto()  # a paste's buffer, stored as the bytes that reach the surface
-    KEYS = auto()  # input to a program; not passed to the call
-    TARGET = auto()  # a snap's buffer
-    COLORS_OUT = auto()
-    DISPLAY_OUT = auto()
+from conformance.api import description as kinds
+from conformance.api.areas import WHOLE_AREA, Area, visible_part
+from conformance.api.description import (
+    BOOL,
+    BYTE,
+    INT16,
+    LINE,
+    NIBBLE,
+    PATH,
+    READ,
+    UINT16,
+    WRITTEN,
+    Arguments,
+    Call,
+    Scope,
+)
+from conformance.reference.surface import FILE_SIZE, HEIGHT
 
 
-@dataclass(frozen=True)
-class Kind:
-    role: Role
-    c_type: str
-    packing: str | None  # a `struct` code; "" for counted bytes; None for an output
-    low: int = 0
-    high: int = 0
+def _rectangle(args: Arguments) -> Area | None:
+    return visible_part(args["x"], args["y"], args["w"], args["h"])
 
 
-_LAST_NUMBER = 0x7FFFFFFF
-INT16 = Kind(Role.VALUE, "int16_t", "h", -0x8000, 0x7FFF)
-UINT16 = Kind(Role.VALUE, "uint16_t", "H", 0, 0xFFFF)
-BYTE = Kind(Role.VALUE, "uint8_t", "B", 0, 0xFF)
-NIBBLE = Kind(Role.VALUE, "uint8_t", "B", 0, 15)
-LINE = Kind(Role.VALUE, "uint16_t", "H", 0, 199)
-BOOL = Kind(Role.VALUE, "bool", "?", 0, 1)
-LENGTH = Kind(Role.VALUE, "long", "I", 0, 4 * FILE_SIZE)
-WRITTEN = Kind(Role.SURFACE, "jlSurfaceT *", "i", STAGE, _LAST_NUMBER)
-READ = Kind(Role.SURFACE, "const jlSurfaceT *", "i", STAGE, _LAST_NUMBER)
-OR_NULL = Kind(Role.SURFACE, "jlSurfaceT *", "i", NULL, _LAST_NUMBER)
-NEW = Kind(Role.NEW_SURFACE, "", "i", 1, _LAST_NUMBER)
-PATH = Kind(Role.SLOT, "const char *", "i", NULL, _LAST_NUMBER)
-CONFIG = Kind(Role.CONFIG, "const jlConfigT *", "H", 0, 0xFFFF)
-COLORS = Kind(Role.COLORS, "const uint16_t *", "")
-SOURCE = Kind(Role.SOURCE, "const uint8_t *", "")
-KEYS = Kind(Role.KEYS, "", "")
-TARGET = Kind(Role.TARGET, "uint8_t *", None)
-COLORS_OUT = Kind(Role.COLORS_OUT, "uint16_t *", None)
-DISPLAY_OUT = Kind(Role.DISPLAY_OUT, "uint16_t *", None)
+def _pasted(args: Arguments) -> Area | None:
+    return visible_part(
+        args["x"], args["y"], args["w"] * (2 if args["doubleWide"] else 1), args["h"]
+    )
 
 
-class Scope(Enum):
-    API = auto()  # in C and in Python
-    PYTHON = auto()
-    DAMAGE = auto()  # an edit to a saved file
-    MARK = auto()  # says something to the replay
-
-
-@dataclass(frozen=True, eq=False)
-class Call:
-    code: int
-    name: str
-    returns: str
-    parameters: dict[str, Kind]
-    scope: Scope = Scope.API
-
-    @cached_property
-    def stored(self) -> dict[str, Kind]:
-        """The parameters that a step has arguments for, in order."""
-        return {name: kind for name, kind in self.parameters.items() if kind.packing is not None}
-
-    def prototype(self) -> str:
-        def declare(c_type: str, name: str) -> str:
-            return c_type + name if c_type.endswith("*") else f"{c_type} {name}"
-
-        passed = [
-            declare(kind.c_type, name) for name, kind in self.parameters.items() if kind.c_type
-        ]
-        return f"{declare(self.returns, self.name)}({', '.join(passed) or 'void'});"
+def _buffer(args: Arguments, stride: str) -> tuple[int, int, int, int, int, bool]:
+    return args["x"], args["y"], args["w"], args["h"], args[stride], args["doubleWide"]
 
 
 _POINT = {"x": INT16, "y": INT16}
 _RECT = {**_POINT, "w": UINT16, "h": UINT16}
-_PASTE = {"dst": WRITTEN, **_RECT, "src": SOURCE, "srcStride": UINT16, "doubleWide": BOOL}
-_SNAP = {"src": READ, **_RECT, "dst": TARGET, "dstStride": UINT16, "doubleWide": BOOL}
-_LINES = {"firstLine": LINE, "lastLine": LINE}
+_EVERYTHING: dict[str, Any] = {
+    "pixels": lambda _: WHOLE_AREA,
+    "scbs": lambda _: range(HEIGHT),
+    "palettes": lambda _: range(16),
+}
+_IS_NEW = "has every pixel 0, every SCB 0, and the EGA colours in all 16 palettes."
 
+# fmt: off
 _TABLE = (
-    Call(1, "jlInit", "bool", {"config": CONFIG}),
-    Call(2, "jlShutdown", "void", {}),
-    Call(3, "jlLastError", "const char *", {}),
-    Call(4, "jlStageGet", "jlSurfaceT *", {}),
-    Call(5, "jlSurfaceCreate", "jlSurfaceT *", {"number": NEW}),
-    Call(6, "jlSurfaceDestroy", "void", {"s": OR_NULL}),
-    Call(7, "jlStagePresent", "void", {}),
-    Call(8, "jlWaitVBL", "void", {}),
-    Call(9, "jlPaletteSet", "void", {"s": WRITTEN, "palette": NIBBLE, "colors16": COLORS}),
-    Call(10, "jlPaletteGet", "void", {"s": READ, "palette": NIBBLE, "out16": COLORS_OUT}),
-    Call(11, "jlScbSet", "void", {"s": WRITTEN, "line": LINE, "palette": NIBBLE}),
-    Call(12, "jlScbSetRange", "void", {"s": WRITTEN, **_LINES, "palette": NIBBLE}),
-    Call(13, "jlScbGet", "uint8_t", {"s": READ, "line": LINE}),
-    Call(14, "jlSamplePixel", "uint8_t", {"s": READ, **_POINT}),
-    Call(15, "jlDrawPixel", "void", {"s": WRITTEN, **_POINT, "color": NIBBLE}),
-    Call(16, "jlFillRect", "void", {"s": WRITTEN, **_RECT, "color": NIBBLE}),
-    Call(17, "jlSurfaceClear", "void", {"s": WRITTEN, "color": NIBBLE}),
-    Call(18, "jlSurfaceCopy", "void", {"dst": WRITTEN, "src": READ}),
-    Call(19, "jlSurfaceCopyRect", "void", {"dst": WRITTEN, "src": READ, **_RECT}),
-    Call(20, "jlSurfacePasteIndexed", "void", _PASTE),
-    Call(21, "jlSurfaceSnapIndexed", "void", _SNAP),
-    Call(22, "jlSurfaceSaveFile", "bool", {"src": READ, "path": PATH}),
-    Call(23, "jlSurfaceLoadFile", "bool", {"dst": WRITTEN, "path": PATH}),
-    Call(24, "jlSurfaceHash", "uint32_t", {"s": READ}),
-    Call(25, "jlTestReadDisplay", "void", {"out": DISPLAY_OUT}),  # in Python, screenshot()
-    Call(26, "jlFrameCount", "", {}, Scope.PYTHON),
-    Call(27, "keys", "", {"held": KEYS}, Scope.PYTHON),
-    Call(28, "damageLength", "", {"path": PATH, "length": LENGTH}, Scope.DAMAGE),
-    Call(29, "damageScb", "", {"path": PATH, "line": LINE, "value": BYTE}, Scope.DAMAGE),
-    Call(30, "damageColorZero", "", {"path": PATH, "palette": NIBBLE}, Scope.DAMAGE),
-    Call(31, "cutOff", "", {}, Scope.MARK),  # the source could have gone on
-    Call(32, "lookAway", "", {}, Scope.MARK),  # a library is not read back after the next call
+    Call(1, "jlInit", "bool", {"config": kinds.CONFIG},
+         f"After jlInit the stage {_IS_NEW}", **_EVERYTHING),
+    Call(2, "jlShutdown", "void", {}, "A shutdown returns."),
+    Call(3, "jlLastError", "const char *", {},
+         "Only a failed jlSurfaceCreate sets the last error.", result_is_own=True),
+    Call(4, "jlStageGet", "jlSurfaceT *", {},
+         "The stage is one surface, from jlInit to jlShutdown."),
+    Call(5, "jlSurfaceCreate", "jlSurfaceT *", {"number": kinds.NEW},
+         f"A new surface {_IS_NEW}", **_EVERYTHING),
+    Call(6, "jlSurfaceDestroy", "void", {"s": kinds.OR_NULL},
+         "Destroying NULL or the stage does nothing."),
+    Call(7, "jlStagePresent", "void", {}, "The stage keeps its content through a present."),
+    Call(8, "jlWaitVBL", "void", {}, "A wait changes no surface."),
+    Call(9, "jlPaletteSet", "void", {"s": WRITTEN, "palette": NIBBLE, "colors16": kinds.COLORS},
+         "A palette takes the 16 colours given, with colour 0 made black.",
+         palettes=lambda args: range(args["palette"], args["palette"] + 1)),
+    Call(10, "jlPaletteGet", "void", {"s": READ, "palette": NIBBLE, "out16": kinds.COLORS_OUT},
+         "A palette reads back as it was set."),
+    Call(11, "jlScbSet", "void", {"s": WRITTEN, "line": LINE, "palette": NIBBLE},
+         "Setting an SCB changes that line's palette number, and nothing else.",
+         scbs=lambda args: range(args["line"], args["line"] + 1)),
+    Call(12, "jlScbSetRange", "void",
+         {"s": WRITTEN, "firstLine": LINE, "lastLine": LINE, "palette": NIBBLE},
+         "A range of SCBs includes its first and last lines, and no others.",
+         scbs=lambda args: range(args["firstLine"], args["lastLine"] + 1),
+         misuses=(("firstLine is past lastLine", lambda a: a["firstLine"] > a["lastLine"]),)),
+    Call(13, "jlScbGet", "uint8_t", {"s": READ, "line": LINE}, "An SCB reads back as it was set."),
+    Call(14, "jlSamplePixel", "uint8_t", {"s": READ, **_POINT},
+         "A pixel reads as its index, and as 0 off the surface."),
+    Call(15, "jlDrawPixel", "void", {"s": WRITTEN, **_POINT, "color": NIBBLE},
+         "Drawing a pixel changes that pixel alone, and nothing off the surface.",
+         pixels=lambda args: visible_part(args["x"], args["y"], 1, 1)),
+    Call(16, "jlFillRect", "void", {"s": WRITTEN, **_RECT, "color": NIBBLE},
+         "A fill changes exactly its rectangle, clipped and never widened.", pixels=_rectangle),
+    Call(17, "jlSurfaceClear", "void", {"s": WRITTEN, "color": NIBBLE},
+         "A clear sets every pixel, and leaves the SCBs and palettes.",
+         pixels=lambda _: WHOLE_AREA),
+    Call(18, "jlSurfaceCopy", "void", {"dst": WRITTEN, "src": READ},
+         "A copy takes the pixels, SCBs and palettes, and leaves its source.", **_EVERYTHING),
+    Call(19, "jlSurfaceCopyRect", "void", {"dst": WRITTEN, "src": READ, **_RECT},
+         "A copy-rect is clipped, then widened to multiples of 16 unless it is empty, "
+         "and copies only pixels.",
+         pixels=_rectangle, widens=True),
+    Call(20, "jlSurfacePasteIndexed", "void",
+         {"dst": WRITTEN, **_RECT, "src": kinds.SOURCE, "srcStride": UINT16, "doubleWide": BOOL},
+         "A paste writes the low nibble of byte r * stride + i to pixel (x + i, y + r), "
+         "or to a pair with doubleWide, clipped pixel by pixel, and changes nothing else.",
+         pixels=_pasted, buffer=lambda args: _buffer(args, "srcStride")),
+    Call(21, "jlSurfaceSnapIndexed", "void",
+         {"src": READ, **_RECT, "dst": kinds.TARGET, "dstStride": UINT16, "doubleWide": BOOL},
+         "A snap writes w indices a row, the left one of each pair with doubleWide, "
+         "0 off the surface, and leaves the padding.",
+         buffer=lambda args: _buffer(args, "dstStride"),
+         misuses=(("its rows overlap", lambda a: a["h"] > 1 and a["dstStride"] < a["w"]),)),
+    Call(22, "jlSurfaceSaveFile", "bool", {"src": READ, "path": PATH},
+         "A save succeeds if its file can be written, and sets no error."),
+    Call(23, "jlSurfaceLoadFile", "bool", {"dst": WRITTEN, "path": PATH},
+         "A load restores a saved surface with colour 0 black, or refuses a file that is missing, "
+         "has the wrong size or has an SCB above 15. It sets no error.",
+         **_EVERYTHING),
+    Call(24, "jlSurfaceHash", "uint32_t", {"s": READ},
+         "A hash covers every pixel, SCB and palette word, and nothing else.", result_is_own=True),
+    Call(25, "jlTestReadDisplay", "void", {"out": kinds.DISPLAY_OUT},  # in Python, screenshot()
+         "Reading the display changes nothing."),
+    Call(26, "jlFrameCount", "", {}, scope=Scope.PYTHON),
+    Call(27, "keys", "", {"held": kinds.KEYS}, scope=Scope.PYTHON),
+    Call(28, "damageLength", "", {"path": PATH, "length": kinds.LENGTH}, scope=Scope.DAMAGE,
+         misuses=(("that is the right length", lambda args: args["length"] == FILE_SIZE),)),
+    Call(29, "damageScb", "", {"path": PATH, "line": LINE, "value": BYTE}, scope=Scope.DAMAGE),
+    Call(30, "damageColorZero", "", {"path": PATH, "palette": NIBBLE}, scope=Scope.DAMAGE),
+    Call(31, "cutOff", "", {}, scope=Scope.MARK),  # the source could have gone on
+    Call(32, "lookAway", "", {}, scope=Scope.MARK),  # a library is not read back after the next
 )
+# fmt: on
 
 CALLS = {call.name: call for call in _TABLE}
 API_CALLS = tuple(call.name for call in _TABLE if call.scope is Scope.API)
 
+INIT = "jlInit"
+SHUTDOWN = "jlShutdown"
+CREATE = "jlSurfaceCreate"
+DESTROY = "jlSurfaceDestroy"
 PASTE = "jlSurfacePasteIndexed"
 SNAP = "jlSurfaceSnapIndexed"
 COPY_RECT = "jlSurfaceCopyRect"
@@ -141,3 +140,6 @@ LOAD = "jlSurfaceLoadFile"
 PRESENT = "jlStagePresent"
 WAIT = "jlWaitVBL"
 READ_DISPLAY = "jlTestReadDisplay"
+FRAME_COUNT = "jlFrameCount"
+ASK_KEYS = "keys"
+CUT_OFF = "cutOff"

@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from conformance.api.calls import CALLS, NULL, PASTE, READ_DISPLAY, SNAP, STAGE, Role, Scope
+from conformance.api.calls import CALLS, PASTE, READ_DISPLAY, SNAP
+from conformance.api.description import NULL, STAGE, Role, Scope
 from conformance.export.sparse import sparse
 from conformance.judge.mismatch import surface_name
 from conformance.reference.machine import Reference

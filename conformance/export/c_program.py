@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from itertools import chain
 
-from conformance.api.calls import API_CALLS, CALLS, READ_DISPLAY, STAGE
+from conformance.api.calls import API_CALLS, CALLS, READ_DISPLAY
+from conformance.api.description import STAGE
 from conformance.export.c_statements import Checks, Statements
 from conformance.judge.mismatch import surface_name
 from conformance.trace.printing import C_WORDS, call_text

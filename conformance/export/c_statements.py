@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from conformance.api.calls import CALLS, NULL, PRESENT, WAIT, Role, Scope
+from conformance.api.calls import CALLS, PRESENT, WAIT
+from conformance.api.description import NULL, Role, Scope
 from conformance.export.sparse import sparse
 from conformance.judge.mismatch import surface_name
 from conformance.judge.subject import Expected

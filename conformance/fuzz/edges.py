@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from conformance.api.calls import COPY_RECT, PASTE, PRESENT, SNAP, STAGE, WAIT, WRITTEN
+from conformance.api.calls import COPY_RECT, PASTE, PRESENT, SNAP, WAIT
+from conformance.api.description import STAGE, WRITTEN
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer
 from conformance.trace.step import Step
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from conformance.api.calls import COPY_RECT, NULL, SNAP, STAGE
+from conformance.api.areas import WHOLE_AREA, visible_part
+from conformance.api.calls import COPY_RECT, SNAP
+from conformance.api.description import NULL, STAGE
 from conformance.fuzz.plot import USUAL_SURFACES, Plot
 from conformance.strategies import (
     ANY_SEED,
@@ -18,7 +20,6 @@ from conformance.strategies import (
 )
 from conformance.trace.buffers import Transfer, paste_step
 from conformance.trace.step import Step
-from joey.geometry import WHOLE_SURFACE, clip
 from joey.surface_file import FILE_SIZE
 
 Move = Callable[[Plot], None]
@@ -46,13 +47,13 @@ def snap(plot: Plot) -> None:
 def copy_rect(plot: Plot) -> None:
     (dst, src), area = plot.pair(), rectangle(plot.pick, plot.shapes)
     plot.add(COPY_RECT, dst, src, *area)
-    plot.flatten(dst, clip(*area))
+    plot.flatten(dst, visible_part(*area))
 
 
 def fill(plot: Plot) -> None:
     number, area = plot.surface(), rectangle(plot.pick, plot.shapes)
     plot.add("jlFillRect", number, *area, plot.pick(NIBBLES))
-    plot.flatten(number, clip(*area))
+    plot.flatten(number, visible_part(*area))
 
 
 def pixel(plot: Plot) -> None:
@@ -74,13 +75,13 @@ def sample(plot: Plot) -> None:
 
 def clear(plot: Plot) -> None:
     plot.add("jlSurfaceClear", number := plot.surface(), plot.pick(NIBBLES))
-    plot.flatten(number, WHOLE_SURFACE)
+    plot.flatten(number, WHOLE_AREA)
 
 
 def copy(plot: Plot) -> None:
     dst, src = plot.pair()
     plot.add("jlSurfaceCopy", dst, src)
-    plot.flatten(dst, WHOLE_SURFACE)
+    plot.flatten(dst, WHOLE_AREA)
     plot.colored.discard(dst)
 
 
@@ -162,7 +163,7 @@ def use_files(plot: Plot) -> None:
         plot.make_noisy(number)
         plot.settle()
     plot.add("jlSurfaceLoadFile", number, slot)
-    plot.flatten(number, WHOLE_SURFACE)
+    plot.flatten(number, WHOLE_AREA)
     plot.colored.discard(number)
 
 

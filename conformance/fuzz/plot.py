@@ -3,12 +3,13 @@
 from collections.abc import Sequence, Set
 from random import Random
 
-from conformance.api.calls import CALLS, PRESENT, READ_DISPLAY, STAGE, WAIT, Scope
+from conformance.api.areas import Area
+from conformance.api.calls import CALLS, PRESENT, READ_DISPLAY, WAIT
+from conformance.api.description import STAGE, Scope
 from conformance.strategies import ANY_SEED, ANY_SHAPE, Item
 from conformance.subjects.outside.watch import LOOK_AWAY
 from conformance.trace.buffers import WHOLE_TRANSFER, paste_step
 from conformance.trace.step import Step
-from joey.geometry import Rect
 
 USUAL_SURFACES = 3  # besides the stage; among few, calls meet each other's effects
 _FLAT_PIXELS = 12_000  # once this many are plain or copied, a surface gets new noise
@@ -111,7 +112,7 @@ class Plot:
             if watched:
                 self.watch_again()
 
-    def flatten(self, number: int, rect: Rect | None) -> None:
+    def flatten(self, number: int, rect: Area | None) -> None:
         self.flat[number] += rect.width * rect.height if rect else 0
 
     def refresh(self) -> None:

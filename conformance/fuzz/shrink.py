@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from conformance.api.calls import CALLS, PASTE, STAGE, WAIT, Role, Scope
+from conformance.api.calls import CALLS, PASTE, WAIT
+from conformance.api.description import STAGE, Role, Scope
 from conformance.fuzz.shard import Failure
 from conformance.fuzz.simpler import simplify
 from conformance.judge.lockstep import first_disagreement

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Set
 
 import numpy as np
 
-from conformance.api.calls import CALLS, PASTE, Role
+from conformance.api.areas import GROUP
+from conformance.api.calls import CALLS, PASTE
+from conformance.api.description import Role
 from conformance.reference.surface import HEIGHT, WIDTH
-from conformance.trace.buffers import FILLER, Transfer, paste_buffer, paste_step
+from conformance.trace.buffers import FILLER, Transfer, paste_buffer, paste_step, rows_of
 from conformance.trace.step import Step
-from joey.buffers import read_window
-from joey.geometry import GROUP
 
 
 def complexity(step: Step) -> tuple[int, ...]:
@@ -91,7 +91,7 @@ def _with_values(step: Step, changes: dict[str, int]) -> Step:
     old, new = Transfer.of(step), Transfer.of(changed)
     screen = np.full((HEIGHT, WIDTH), step.args[5][0] if step.args[5] else 1, np.uint8)
     if (seen := old.visible()) and (window := old.window()):
-        rows = read_window(paste_buffer(step), old.stride, window)
+        rows = rows_of(paste_buffer(step), old.stride, window)
         columns = (np.arange(seen.left, seen.right) - old.x) // old.scale - window.left
         screen[seen.top : seen.bottom, seen.left : seen.right] = rows[:, columns]
     kept = b""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from conformance.api.calls import PRESENT, STAGE
+from conformance.api.calls import PRESENT
+from conformance.api.description import STAGE
 from conformance.judge.mismatch import Mismatch, Pictures, compare_surface
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface

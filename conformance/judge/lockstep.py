@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from conformance.api.calls import PRESENT
+from conformance.api.calls import INIT, PRESENT, SHUTDOWN
 from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.judge.rules import rule_broken
 from conformance.judge.subject import Expected, Subject
@@ -48,6 +48,7 @@ class Lockstep:
     def __init__(self, subjects: Sequence[Subject]) -> None:
         self.subjects = subjects
         self.reference = Reference()
+        self.result: object = None  # the reference's, for the last step
         self.steps_run = 0
         self.frames = 0
 
@@ -59,9 +60,10 @@ class Lockstep:
             subject.close()
 
     def run(self, step: Step) -> list[Disagreement]:
-        ends_a_run = step.call in ("jlInit", "jlShutdown") and self.steps_run
+        ends_a_run = step.call in (INIT, SHUTDOWN) and self.steps_run
         found = self.finish() if ends_a_run else []
-        expected = Expected(self.reference, play_on_reference(self.reference, step))
+        self.result = play_on_reference(self.reference, step)
+        expected = Expected(self.reference, self.result)
         found += self._ask_each(step, lambda subject: subject.follow(step, expected))
         self.steps_run += 1
         self.frames += step.call == PRESENT

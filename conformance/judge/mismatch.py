@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.api.calls import STAGE
+from conformance.api.description import STAGE
 from conformance.reference.display import picture
-from conformance.reference.surface import Surface
+from conformance.reference.surface import Bytes, Surface
 from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
-from joey.buffers import Bytes
 from joey.port import Picture
 
 

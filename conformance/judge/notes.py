@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.api.calls import COPY_RECT, PRESENT, STAGE
+from conformance.api.calls import CREATE, CUT_OFF, DESTROY, PRESENT
+from conformance.api.description import STAGE
 from conformance.judge.lockstep import Disagreement, Lockstep
 from conformance.judge.merged_colors import MergedColors
 from conformance.judge.subject import Subject
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.subjects.simulated import Simulated
-from conformance.trace.drawn import drawn_rect
 from conformance.trace.step import Origin, Step
-from joey.geometry import Rect, clip, widen
 
 
 @dataclass
@@ -59,17 +58,17 @@ class NotingLockstep(Lockstep):
         return sorted(notes, key=lambda note: note.index)
 
     def run(self, step: Step) -> list[Disagreement]:
-        self._cut_off = step.call == "cutOff"
+        self._cut_off = step.call == CUT_OFF
         if step.call == PRESENT:
             self._before_present(step)
-        elif step.call == COPY_RECT:
+        elif step.row.widens:
             self._before_copy_rect(step)
         else:
             self._track_drawing(step)
         found = super().run(step)
-        if step.call == "jlSurfaceCreate":
+        if step.call == CREATE:
             for subject in self._simulated:
-                surface = subject.player.surfaces.get(step.args[0])
+                surface = subject.player.surfaces.get(step["number"])
                 if surface and surface.memory == "fast":
                     text = "chip RAM is full on the Amiga, so a surface is in slower Fast RAM"
                     self._raise("fast-ram", text, "surface", step, self.steps_run - 1)
@@ -85,13 +84,12 @@ class NotingLockstep(Lockstep):
             self._merged.see(self.reference.surfaces[STAGE], place)
 
     def _before_copy_rect(self, step: Step) -> None:
-        dst, src, *rectangle = step.args
-        asked = clip(*rectangle)
-        if asked is None or dst == src or dst not in self._drawn:
+        dst, src, asked = step.written(), step["src"], step.row.pixels and step.row.pixels(step)
+        if dst is None or dst not in self._drawn or not asked:
             return
-        drawn, surfaces, copied = self._drawn[dst], self.reference.surfaces, widen(asked)
-        drawn[_area(asked)] = False
-        area = _area(copied)
+        drawn, surfaces, copied = self._drawn[dst], self.reference.surfaces, asked.widened()
+        drawn[asked.slices] = False
+        area = copied.slices
         wiped = np.argwhere(
             drawn[area] & (surfaces[dst].pixels[area] != surfaces[src].pixels[area])
         )
@@ -105,21 +103,17 @@ class NotingLockstep(Lockstep):
             self._raise("widened-copy", text, "call", step, self.steps_run)
 
     def _track_drawing(self, step: Step) -> None:
-        if step.call in ("jlSurfaceClear", "jlSurfaceCopy", "jlSurfaceDestroy"):
-            self._drawn.pop(step.args[0], None)
-        elif step.call == "jlInit":
-            self._drawn.clear()
-        elif rect := drawn_rect(step):
-            if step.args[0] not in self._drawn:
-                self._drawn[step.args[0]] = np.zeros((HEIGHT, WIDTH), np.bool_)
-            self._drawn[step.args[0]][_area(rect)] = True
+        number, area = step["s"] if step.call == DESTROY else step.written(), step.area()
+        # A call with no place of its own starts the surface afresh.
+        if number is not None and "x" not in step.row.stored and (area or step.call == DESTROY):
+            self._drawn.pop(number, None)
+        elif number is not None and area:
+            if number not in self._drawn:
+                self._drawn[number] = np.zeros((HEIGHT, WIDTH), np.bool_)
+            self._drawn[number][area.slices] = True
 
     def _raise(self, kind: str, text: str, unit: str, step: Step, index: int) -> None:
         if kind in self._notes:
             self._notes[kind].count += 1
         else:
             self._notes[kind] = Note(kind, text, unit, index, self.frames, step.origin)
-
-
-def _area(rect: Rect) -> tuple[slice, slice]:
-    return np.s_[rect.top : rect.bottom, rect.left : rect.right]

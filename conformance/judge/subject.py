@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from conformance.api.calls import INIT, PRESENT
+from conformance.api.description import STAGE
 from conformance.reference.machine import Reference
 from conformance.trace.step import Step
 
@@ -22,7 +24,7 @@ class Expected:
 
     def named_by(self, step: Step) -> list[int]:
         """The surfaces to look at after a step: those that it names, if they still exist."""
-        numbers = [0] if step.call in ("jlInit", "jlStagePresent") else step.surfaces()
+        numbers = [STAGE] if step.call in (INIT, PRESENT) else step.surfaces()
         return [number for number in numbers if number in self.reference.surfaces]
 
 

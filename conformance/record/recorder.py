@@ -9,13 +9,13 @@ from itertools import count, groupby
 from types import FrameType
 from typing import Any
 
-from conformance.api.calls import CALLS, NULL, PASTE, READ_DISPLAY, STAGE, Call, Role
+from conformance.api.calls import CALLS, READ_DISPLAY
+from conformance.api.description import NULL, STAGE, Call, Role
+from conformance.reference.surface import Bytes
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Origin, Step
 from joey import JL_SURFACE_HEIGHT, Machine, jlConfigT, jlSurfaceT
 from joey.arguments import FilePath, file_path
-from joey.buffers import Bytes
-from joey.geometry import WHOLE_SURFACE
 from joey.registry import find_port
 
 OUR_PACKAGES = ("joey", "ports", "conformance", "adl")
@@ -115,8 +115,11 @@ class _RecordingMachine(Machine):
     def _record_content(self, surface: jlSurfaceT) -> None:
         """A file from elsewhere suits one port only, so the trace draws what it held."""
         number = self._numbers[surface]
-        indices = surface.pixels.read(WHOLE_SURFACE).tobytes()
-        self._recorder.emit(paste_step(number, WHOLE_TRANSFER, indices))
+        indices = WHOLE_TRANSFER.blank_buffer()
+        Machine.jlSurfaceSnapIndexed(
+            self, surface, *WHOLE_TRANSFER[:4], indices, *WHOLE_TRANSFER[4:]
+        )
+        self._recorder.emit(paste_step(number, WHOLE_TRANSFER, indices.tobytes()))
         for palette, colors in enumerate(surface.palettes.tolist()):
             self._record("jlPaletteSet", number, palette, tuple(colors))
         for palette, run in groupby(range(JL_SURFACE_HEIGHT), surface.scbs.tolist().__getitem__):
@@ -135,8 +138,9 @@ class _RecordingMachine(Machine):
                 stored.append(tuple(map(operator.index, value)))
             elif kind.role is Role.SOURCE:
                 stored.append(value)
-        if call.name == PASTE:
-            stored[5] = Transfer.of(Step(PASTE, tuple(stored))).keep(stored[5])
+        if call.source:
+            at = call.positions[call.source]
+            stored[at] = Transfer.of(Step(call.name, tuple(stored))).keep(stored[at])
         self._record(call.name, *stored)
 
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from conformance.reference.surface import HEIGHT, WIDTH, Surface
+from conformance.reference.surface import HEIGHT, WIDTH, Bytes, Surface
 
-Bytes = NDArray[np.uint8]
+DEFAULT_MAX_SURFACES = 64
 
 
 def on_surface(start: int, length: int, size: int) -> range:
@@ -28,7 +27,7 @@ class Reference:
         self.jlInit(0)
 
     def jlInit(self, max_surfaces: int) -> bool:
-        self.max_surfaces = max_surfaces or 64
+        self.max_surfaces = max_surfaces or DEFAULT_MAX_SURFACES
         self.surfaces = {0: Surface()}  # number 0 is the stage
         self.presented = Surface()
         self.has_error = False
@@ -57,6 +56,12 @@ class Reference:
 
     def jlStagePresent(self) -> None:
         self.presented = self.surfaces[0].copy()
+
+    def jlWaitVBL(self) -> None:
+        """Time belongs to the display, which has a model of its own."""
+
+    def jlTestReadDisplay(self) -> None:
+        """So does what is on it."""
 
     def jlPaletteSet(self, s: int, palette: int, colors: Sequence[int]) -> None:
         self.surfaces[s].palettes[palette] = [0] + [word % 0x1000 for word in colors[1:]]

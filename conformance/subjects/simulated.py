@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from conformance.api.calls import PRESENT, READ_DISPLAY, SNAP, STAGE, WAIT
+from conformance.api.calls import FRAME_COUNT, INIT, LOAD, PRESENT, READ_DISPLAY, SAVE, WAIT
+from conformance.api.description import STAGE
 from conformance.judge.mismatch import (
     Aspect,
     Mismatch,
@@ -22,7 +23,7 @@ from conformance.trace.step import Step
 from joey import Machine, jlSurfaceT
 from joey.port import Port
 
-_SEE_THE_DISPLAY = ("jlInit", PRESENT, WAIT, READ_DISPLAY, "jlFrameCount")
+_SEE_THE_DISPLAY = (INIT, PRESENT, WAIT, READ_DISPLAY, FRAME_COUNT)
 
 
 def model_of(port: type[Port]) -> Display:
@@ -31,7 +32,7 @@ def model_of(port: type[Port]) -> Display:
 
 def follow_display(model: Display, step: Step, reference: Reference) -> Display:
     """The display model after a step that the reference has just made."""
-    if step.call == "jlInit":
+    if step.call == INIT:
         return Display(model.pages, model.depth, model.color_change_waits)
     if step.call == PRESENT:
         model.present(reference.presented)
@@ -55,13 +56,13 @@ class Simulated(Subject):
         result = self.player.play(step)
         for number in expected.named_by(step):
             self._check_hash(number, expected)
-        if step.call == SNAP:
+        if step.row.target:
             compare_snap(step, expected.result, result)
         else:
             compare_result(expected.result, result)
         if step.call in _SEE_THE_DISPLAY:
             self._check_display()
-        elif step.call in ("jlSurfaceSaveFile", "jlSurfaceLoadFile"):
+        elif step.call in (SAVE, LOAD):
             self._check_file_call(step, expected)
 
     def check_everything(self, expected: Expected) -> None:
@@ -106,7 +107,7 @@ class Simulated(Subject):
         got, wanted = self.machine.jlFrameCount(), self.model.blanks
         if got != wanted:
             detail = f"the count of blanks is {got}, wanted {wanted}"
-            raise Mismatch(Aspect.BLANKS, detail, witness=[Step("jlFrameCount")])
+            raise Mismatch(Aspect.BLANKS, detail, witness=[Step(FRAME_COUNT)])
         compare_display(self.model.picture(), self.machine.port.display())
 
     def _check_file_call(self, step: Step, expected: Expected) -> None:
@@ -114,7 +115,7 @@ class Simulated(Subject):
             raise Mismatch(Aspect.RESULT, "it set jlLastError", witness=[Step("jlLastError")])
         port = self.machine.port
         # A port from another package may have a layout that the reference does not know.
-        if step.call == "jlSurfaceSaveFile" and expected.result and port.layout.name in LAYOUTS:
-            number, slot = step.args
+        if step.call == SAVE and expected.result and port.layout.name in LAYOUTS:
+            number, slot = step["src"], step["path"]
             wanted = expected.reference.surfaces[number].file(port.layout.name, port.byte_order)
             compare_file(wanted, self.player.slots.contents.get(slot, b""))

@@ -6,14 +6,14 @@ back among filler bytes, so that a port which reads outside it draws something v
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from conformance.api.areas import Area, visible_part
+from conformance.api.calls import PASTE
+from conformance.reference.surface import HEIGHT, WIDTH, Bytes
 from conformance.trace.step import Step
-from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
-from joey.buffers import Buffer, Bytes, as_array, bytes_needed, read_window, write_window
-from joey.geometry import Rect, bytes_behind, clip
 
 FILLER = 0xAA  # neither an index nor zero, so a missed write shows
 MAX_BUFFER_BYTES = 256 * 2**20  # a replay allocates the whole buffer, for each port
@@ -31,61 +31,73 @@ class Transfer(NamedTuple):
 
     @classmethod
     def of(cls, step: Step) -> "Transfer":
-        return cls(*step.args[1:5], *step.args[-2:])
+        assert step.row.buffer, f"{step.call} has no buffer"
+        return cls(*step.row.buffer(step))
 
     @property
     def size(self) -> int:
-        return bytes_needed(self.w, self.h, self.stride)
+        return (self.h - 1) * self.stride + self.w if self.w and self.h else 0
 
     @property
     def scale(self) -> int:
         """Pixels for each byte."""
         return 2 if self.double_wide else 1
 
-    def visible(self) -> Rect | None:
-        return clip(self.x, self.y, self.scale * self.w, self.h)
+    def visible(self) -> Area | None:
+        return visible_part(self.x, self.y, self.scale * self.w, self.h)
 
-    def window(self) -> Rect | None:
-        visible = self.visible()
-        return visible and bytes_behind(visible, self.x, self.y, self.double_wide)
+    def window(self) -> Area | None:
+        """The columns and rows of the buffer that hold a visible pixel."""
+        if (seen := self.visible()) is None:
+            return None
+        first, last = ((pixel - self.x) // self.scale for pixel in (seen.left, seen.right - 1))
+        return Area(first, seen.top - self.y, last + 1, seen.bottom - self.y)
 
     def kept_size(self) -> int:
-        window = self.window()
-        if window is None:
+        if (window := self.window()) is None:
             return 0
-        return bytes_needed(window.width, window.height, min(self.stride, window.width))
+        return (window.height - 1) * min(self.stride, window.width) + window.width
 
-    def keep(self, buffer: Buffer) -> bytes:
-        """The bytes of a paste's buffer that a trace stores."""
-        window = self.window()
-        if window is None:
+    def keep(self, buffer: Any) -> bytes:
+        """The bytes of a paste's buffer that a trace stores. Its items count in row order."""
+        if (window := self.window()) is None:
             return b""
-        return self.pack(read_window(as_array("src", buffer, self.size), self.stride, window))
+        items = np.ravel(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
+        return self.pack(rows_of(items, self.stride, window))
 
     def pack(self, rows: Bytes) -> bytes:
         """The window's rows as a trace stores them."""
+        if self.stride >= rows.shape[1]:
+            return rows.tobytes()
         return rows[:-1, : self.stride].tobytes() + rows[-1:].tobytes()
 
     def blank_buffer(self) -> Bytes:
         return np.full(self.size, FILLER, np.uint8)
 
 
+def rows_of(buffer: Bytes, stride: int, window: Area) -> Bytes:
+    """A view of a flat buffer, in which column c of row r is byte r * stride + c."""
+    start = window.top * stride + window.left
+    return np.ndarray((window.height, window.width), np.uint8, buffer, start, (stride, 1))
+
+
 @lru_cache(maxsize=1)  # every port is given the same buffer in turn
 def paste_buffer(step: Step) -> Bytes:
-    transfer, kept = Transfer.of(step), np.frombuffer(step.args[5], np.uint8)
+    assert step.row.source
+    transfer, kept = Transfer.of(step), np.frombuffer(step[step.row.source], np.uint8)
     if kept.size == transfer.size:
         return kept
     buffer = transfer.blank_buffer()
     if window := transfer.window():
+        packed = Area(0, 0, window.width, window.height)
         pitch = min(transfer.stride, window.width)
-        rows = read_window(kept, pitch, Rect(0, 0, window.width, window.height))
-        write_window(buffer, transfer.stride, window, rows)
+        rows_of(buffer, transfer.stride, window)[...] = rows_of(kept, pitch, packed)
     buffer.flags.writeable = False
     return buffer
 
 
-WHOLE_TRANSFER = Transfer(0, 0, JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, False)
+WHOLE_TRANSFER = Transfer(0, 0, WIDTH, HEIGHT, WIDTH, False)
 
 
 def paste_step(surface: int, transfer: Transfer, kept: bytes) -> Step:
-    return Step("jlSurfacePasteIndexed", (surface, *transfer[:4], kept, *transfer[4:]))
+    return Step(PASTE, (surface, *transfer[:4], kept, *transfer[4:]))

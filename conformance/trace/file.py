@@ -8,7 +8,8 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import Any
 
-from conformance.api.calls import CALLS, Kind, Role
+from conformance.api.calls import CALLS
+from conformance.api.description import Kind, Role
 from conformance.trace.step import Step
 from joey.errors import InputError
 from joey.files import whole_file

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from conformance.api.calls import CALLS, NULL, SNAP, STAGE, Role, Scope
+from conformance.api.calls import CREATE, DESTROY, INIT, LOAD, READ_DISPLAY, SAVE
+from conformance.api.description import NULL, STAGE, Scope
 from conformance.reference.machine import Reference
 from conformance.trace.buffers import Transfer, paste_buffer
 from conformance.trace.slots import Slots
@@ -12,20 +13,22 @@ from joey import Machine, jlConfigT, jlSurfaceT
 
 
 def _invoke(method: Callable[..., Any], step: Step, args: list[Any]) -> Any:
-    """Call with the step's buffers. A snap's result is its whole buffer, padding included."""
-    if step.call == SNAP:
-        target = Transfer.of(step).blank_buffer()
-        method(*args[:5], target, *args[5:])
-        return target
-    roles = (kind.role for kind in CALLS[step.call].stored.values())
-    pairs = zip(roles, args, strict=True)
-    return method(*[paste_buffer(step) if role is Role.SOURCE else arg for role, arg in pairs])
+    """Call with the step's buffers. One that is filled is the result, padding included."""
+    row = step.row
+    if row.source:
+        args[row.positions[row.source]] = paste_buffer(step)
+    if not row.target:
+        return method(*args)
+    args.insert(list(row.parameters).index(row.target), filled := Transfer.of(step).blank_buffer())
+    method(*args)
+    return filled
 
 
 def play_on_reference(reference: Reference, step: Step) -> Any:
-    """The right result. Calls that only concern the display leave the surface model alone."""
-    method = getattr(reference, step.call, None)
-    return method and _invoke(method, step, list(step.args))
+    """The right result. Marks, and what only Python can ask, leave the surface model alone."""
+    if step.row.scope in (Scope.PYTHON, Scope.MARK):
+        return None
+    return _invoke(getattr(reference, step.call), step, list(step.args))
 
 
 class Player:
@@ -37,32 +40,30 @@ class Player:
         self.slots = Slots()
 
     def play(self, step: Step) -> Any:
-        machine = self.machine
-        if CALLS[step.call].scope is Scope.DAMAGE:
-            return self.slots.damage(step)
-        match step.call:
-            case "jlInit":
-                if machine.running:
-                    machine.jlShutdown()
-                started = machine.jlInit(jlConfigT(maxSurfaces=step.args[0]))
-                self.surfaces = {STAGE: machine.jlStageGet(), NULL: None}
-                return started
-            case "jlSurfaceCreate":
-                self.surfaces[step.args[0]] = machine.jlSurfaceCreate()
-                return self.surfaces[step.args[0]] is not None
-            case "jlSurfaceDestroy" if step.args[0] > STAGE:
-                return machine.jlSurfaceDestroy(self.surfaces.pop(step.args[0]))
-            case "jlStageGet":
-                return machine.jlStageGet() is self.surfaces[STAGE]
-            case "jlLastError":
-                return bool(machine.jlLastError())
-            case "jlSurfaceSaveFile" | "jlSurfaceLoadFile":
-                with self.slots.on_disk(step.args[1]) as path:
-                    return getattr(machine, step.call)(self.surfaces[step.args[0]], path)
-            case "jlTestReadDisplay" | "jlFrameCount" | "keys" | "cutOff" | "lookAway":
-                return None
-        args = [
-            self.surfaces[value] if kind.role is Role.SURFACE else value
-            for kind, value in step.typed()
-        ]
-        return _invoke(getattr(machine, step.call), step, args)
+        machine, row = self.machine, step.row
+        if row.scope is not Scope.API or step.call == READ_DISPLAY:
+            return self.slots.damage(step) if row.scope is Scope.DAMAGE else None
+        if step.call == INIT:
+            return self._start(step["config"])
+        if step.call == CREATE:
+            made = self.surfaces[step["number"]] = machine.jlSurfaceCreate()
+            return made is not None
+        method, args = getattr(machine, step.call), list(step.args)
+        for name in row.surfaces:
+            args[row.positions[name]] = self.surfaces[step[name]]
+        if step.call in (SAVE, LOAD):
+            with self.slots.on_disk(step["path"]) as args[row.positions["path"]]:
+                return method(*args)
+        if step.call == DESTROY and step["s"] > STAGE:
+            del self.surfaces[step["s"]]
+        result = _invoke(method, step, args)
+        if isinstance(result, jlSurfaceT):
+            return result is self.surfaces[STAGE]
+        return bool(result) if isinstance(result, str) else result
+
+    def _start(self, max_surfaces: int) -> bool:
+        if self.machine.running:
+            self.machine.jlShutdown()
+        started = self.machine.jlInit(jlConfigT(maxSurfaces=max_surfaces))
+        self.surfaces = {STAGE: self.machine.jlStageGet(), NULL: None}
+        return started

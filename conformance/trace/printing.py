@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from conformance.api.calls import CALLS, NULL, Kind, Role
+from conformance.api.description import NULL, Kind, Role
 from conformance.judge.mismatch import surface_name
 from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
@@ -21,7 +21,7 @@ def call_text(
     """
     values = step.named()
     texts = []
-    for name, kind in CALLS[step.call].parameters.items():
+    for name, kind in step.row.parameters.items():
         value = values.get(name)
         if kind.role is Role.VALUE:
             texts.append(words[bool(value)] if kind.c_type == "bool" else str(value))

@@ -7,7 +7,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from conformance.api.calls import CALLS, PRESENT, Scope
+from conformance.api.calls import CUT_OFF, PRESENT
+from conformance.api.description import Scope
 from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator
 from joey.errors import InputError
@@ -56,6 +57,6 @@ class Recording:
                 file, line = step.origin or (self.name, None)
                 raise InputError(cause, file, line) from None
             self.frames += step.call == PRESENT
-            self.calls += CALLS[step.call].scope is not Scope.MARK
-            self.cut_off = step.call == "cutOff"
+            self.calls += step.row.scope is not Scope.MARK
+            self.cut_off = step.call == CUT_OFF
             yield step

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from conformance.api.calls import NULL
+from conformance.api.description import NULL
+from conformance.reference.surface import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 from conformance.trace.step import Step
 from joey.files import whole_file
-from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 
 # It reads alike in both byte orders, so damage needs to know nothing about the port.
 DAMAGED_COLOR = b"\x0f\x0f"
@@ -17,10 +17,10 @@ DAMAGED_COLOR = b"\x0f\x0f"
 def damage_of(step: Step) -> tuple[int, bytes | None]:
     """Where a damage step writes, and what. None means that the file now ends there."""
     if step.call == "damageScb":
-        return SCB_OFFSET + step.args[1], bytes([step.args[2]])
+        return SCB_OFFSET + step["line"], bytes([step["value"]])
     if step.call == "damageColorZero":
-        return PALETTE_OFFSET + 32 * step.args[1], DAMAGED_COLOR
-    return step.args[1], None
+        return PALETTE_OFFSET + 32 * step["palette"], DAMAGED_COLOR
+    return step["length"], None
 
 
 class Slots:
@@ -46,7 +46,7 @@ class Slots:
                 self.contents[slot] = path.read_bytes()
 
     def damage(self, step: Step) -> None:
-        slot = step.args[0]
+        slot = step["path"]
         if slot in self.contents:
             old, (offset, data) = self.contents[slot], damage_of(step)
             if data is None:

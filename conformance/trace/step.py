@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from conformance.api.calls import CALLS, NULL, Kind, Role
+from conformance.api.areas import Area
+from conformance.api.calls import CALLS, INIT
+from conformance.api.description import NULL, STAGE, Call, Kind
 
 
 class Origin(NamedTuple):
@@ -17,16 +19,35 @@ class Step:
     args: tuple[Any, ...] = ()  # one for each of the call's stored parameters
     origin: Origin | None = field(default=None, compare=False)  # never written to a trace file
 
+    @property
+    def row(self) -> Call:
+        return CALLS[self.call]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.args[CALLS[self.call].positions[name]]
+
     def named(self) -> dict[str, Any]:
-        return dict(zip(CALLS[self.call].stored, self.args, strict=True))
+        return dict(zip(self.row.stored, self.args, strict=True))
 
     def typed(self) -> list[tuple[Kind, Any]]:
-        return list(zip(CALLS[self.call].stored.values(), self.args, strict=True))
+        return list(zip(self.row.stored.values(), self.args, strict=True))
 
     def replace(self, **changes: object) -> "Step":
         return Step(self.call, tuple((self.named() | changes).values()), self.origin)
 
     def surfaces(self) -> list[int]:
         """The numbers of the surfaces that it names or makes."""
-        roles = (Role.SURFACE, Role.NEW_SURFACE)
-        return [value for kind, value in self.typed() if kind.role in roles and value != NULL]
+        return [number for name in self.row.surfaces if (number := self[name]) != NULL]
+
+    def written(self) -> int | None:
+        """The number of the surface that it may change. A copy onto itself changes none."""
+        if (name := self.row.written) is None:
+            return STAGE if self.call == INIT else None
+        number: int = self[name]
+        return number if self.surfaces().count(number) == 1 else None
+
+    def area(self) -> Area | None:
+        """The pixels of that surface that it may change."""
+        row = self.row
+        asked = row.pixels(self) if row.pixels else None
+        return asked.widened() if asked and row.widens else asked

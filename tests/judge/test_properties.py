@@ -3,7 +3,8 @@ from hypothesis import given, settings, stateful
 from hypothesis import strategies as st
 
 from conformance import strategies as jst
-from conformance.api.calls import COPY_RECT, NULL, SNAP, STAGE
+from conformance.api.calls import COPY_RECT, SNAP
+from conformance.api.description import NULL, STAGE
 from conformance.judge.lockstep import Lockstep
 from conformance.subjects.targets import choose_targets
 from conformance.trace.buffers import WHOLE_TRANSFER, paste_step

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.api.calls import STAGE
+from conformance.api.description import STAGE
 from conformance.judge.mismatch import showable
 from conformance.reference.display import Depth, picture
 from conformance.reference.surface import Surface

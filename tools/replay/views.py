@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from conformance.api.calls import STAGE
+from conformance.api.description import STAGE
 from conformance.judge.mismatch import showable
 from conformance.reference.display import Depth, color_table, picture
 from conformance.reference.surface import HEIGHT, WIDTH, Surface

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from conformance.api.calls import COPY_RECT, STAGE
+from conformance.api.areas import WHOLE_AREA
+from conformance.api.calls import INIT
 from conformance.judge.lockstep import Disagreement
 from conformance.judge.mismatch import Aspect
-from conformance.trace.drawn import drawn_rect
+from conformance.reference.surface import WIDTH
 from conformance.trace.spool import Spool
 from conformance.trace.step import Step
-from joey import JL_SURFACE_WIDTH
-from joey.geometry import WHOLE_SURFACE, Rect, clip, widen
+from joey.geometry import Rect, widen
 
 _COLUMNS = 7  # call, surface, kind, and the four edges that it asked for
 
@@ -39,27 +39,27 @@ class Writes:
         self._wrong: dict[tuple[str, int], NDArray[np.bool_]] = {}  # by port and surface, for now
         self._faults: dict[tuple[str, int], list[tuple[int, Rect, int]]] = {}  # call, bounds, mask
 
-    def notice(self, index: int, step: Step, replaced: bool, found: list[Disagreement]) -> None:
-        """`replaced` tells a create or load that succeeded from one that failed."""
-        if rect := _asked_for(step, replaced):
-            surface = STAGE if step.call == "jlInit" else step.args[0]
-            kind = _Kind.WIDENED if step.call == COPY_RECT else _Kind.EXACT
-            self._table.extend((index, surface, kind, *rect))
-        elif step.call in ("jlScbSet", "jlScbSetRange"):
-            surface, first, last = step.args[0], step.args[1], step.args[-2]
-            self._table.extend((index, surface, _Kind.SCBS, 0, first, JL_SURFACE_WIDTH, last + 1))
-        elif step.call == "jlPaletteSet":
-            self._table.extend((index, *step.args[:2], *WHOLE_SURFACE))
+    def notice(self, index: int, step: Step, failed: bool, found: list[Disagreement]) -> None:
+        row, surface = step.row, step.written()
+        if surface is not None and not failed:
+            if row.pixels and (asked := row.pixels(step)):
+                kind = _Kind.WIDENED if row.widens else _Kind.EXACT
+                self._table.extend((index, surface, kind, *asked))
+            elif row.scbs and (lines := row.scbs(step)):
+                self._table.extend((index, surface, _Kind.SCBS, 0, lines[0], WIDTH, lines.stop))
+            elif row.palettes:
+                for palette in row.palettes(step):
+                    self._table.extend((index, surface, palette, *WHOLE_AREA))
         disagreed, named = {each.port for each in found}, step.surfaces()
         for port, surface in list(self._wrong):
-            if step.call == "jlInit" or (surface in named and port not in disagreed):
+            if step.call == INIT or (surface in named and port not in disagreed):
                 del self._wrong[port, surface]
 
     def notice_fault(self, index: int, found: Disagreement) -> bool:
         """Whether it spoilt pixels that were right. They are kept: a fault may write anywhere."""
         if found.mismatch.aspect is not Aspect.PIXELS or not found.mismatch.pictures:
             return False
-        key, wrong = (found.port, found.mismatch.witness[0].args[0]), found.mismatch.pictures.wrong
+        key, wrong = (found.port, found.mismatch.witness[0]["s"]), found.mismatch.pictures.wrong
         fresh = wrong & ~self._wrong[key] if key in self._wrong else wrong
         self._wrong[key] = wrong
         if bounds := bounds_of(fresh):
@@ -105,17 +105,3 @@ def bounds_of(mask: NDArray[np.bool_]) -> Rect | None:
         return None
     columns, rows = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (0, 1))
     return Rect(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)
-
-
-def _asked_for(step: Step, replaced: bool) -> Rect | None:
-    args = step.args
-    match step.call:
-        case "jlSurfaceCopyRect" if args[0] != args[1]:
-            return clip(*args[2:])
-        case "jlSurfaceCopy" if args[0] != args[1]:
-            return WHOLE_SURFACE
-        case "jlInit" | "jlSurfaceClear":
-            return WHOLE_SURFACE
-        case "jlSurfaceCreate" | "jlSurfaceLoadFile" if replaced:
-            return WHOLE_SURFACE
-    return drawn_rect(step)

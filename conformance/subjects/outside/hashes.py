@@ -2,7 +2,7 @@
 
 import hashlib
 
-from conformance.api.calls import STAGE
+from conformance.api.description import STAGE
 from conformance.judge.mismatch import Aspect, Mismatch, surface_name
 from conformance.reference.surface import Surface
 from conformance.trace.step import Step

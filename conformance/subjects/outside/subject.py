@@ -5,19 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.api.calls import (
-    CALLS,
-    LOAD,
-    NULL,
-    PRESENT,
-    READ_DISPLAY,
-    SAVE,
-    SNAP,
-    STAGE,
-    WAIT,
-    WRITTEN,
-    Scope,
-)
+from conformance.api.calls import CALLS, LOAD, PRESENT, READ_DISPLAY, SAVE, SNAP, WAIT
+from conformance.api.description import NULL, STAGE, WRITTEN, Scope
 from conformance.judge.mismatch import (
     Aspect,
     Mismatch,

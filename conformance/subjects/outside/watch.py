@@ -6,7 +6,8 @@ copy. So a trace can ask for a call to go unwatched, and the next call then meet
 
 from collections.abc import Iterable
 
-from conformance.api.calls import CALLS, Scope
+from conformance.api.calls import CALLS
+from conformance.api.description import Scope
 from conformance.trace.step import Step
 
 LOOK_AWAY = Step("lookAway")

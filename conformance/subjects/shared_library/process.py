@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from conformance.api.calls import API_CALLS, CALLS, PASTE, SNAP, Role
+from conformance.api.calls import API_CALLS, CALLS, PASTE, SNAP
+from conformance.api.description import Role
 from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.subjects.outside.portable import slack
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer

@@ -4,7 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from operator import attrgetter
 
-from conformance.api.calls import STAGE, WAIT
+from conformance.api.calls import WAIT
+from conformance.api.description import STAGE
 from conformance.judge.lockstep import Disagreement
 from conformance.judge.mismatch import Aspect
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from conformance.api.calls import PASTE, STAGE
+from conformance.api.description import STAGE
 from conformance.judge.mismatch import showable, surface_name
 from conformance.reference.display import color_table
 from conformance.reference.surface import Surface
@@ -51,7 +51,7 @@ def inspect(pane: Pane, lens: Lens, x: int, y: int) -> Facts:
 def what_it_wrote(step: Step, x: int, y: int) -> str:
     """What a call should leave in this pixel, as far as its arguments say."""
     named = step.named()
-    if step.call == PASTE:
+    if step.row.source:
         left, top, _, _, stride, double_wide = transfer = Transfer.of(step)
         area = transfer.visible()
         if area and area.left <= x < area.right and area.top <= y < area.bottom:

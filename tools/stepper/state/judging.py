@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import TypeVar
 
-from conformance.api.calls import PRESENT, WAIT
+from conformance.api.calls import INIT, PRESENT, SHUTDOWN, WAIT
 from conformance.judge.lockstep import Disagreement
 from conformance.judge.notes import NotingLockstep
 from conformance.subjects.outside.subject import LibrarySubject
@@ -138,13 +138,12 @@ class Judging:
 
     def _judge(self, step: Step) -> None:
         index, reference = self.lockstep.steps_run, self.lockstep.reference
-        if step.call in ("jlInit", "jlShutdown") and index:
+        if step.call in (INIT, SHUTDOWN) and index:
             self._compare_everything()  # now, while a library's surfaces can still be read
         self._moment.notice(step)
-        before = dict(reference.surfaces)
         found = [each for each in self.lockstep.run(step) if each.step]
         self._keep(found, index)
-        self.writes.notice(index, step, reference.surfaces != before, found)
+        self.writes.notice(index, step, self.lockstep.result is False, found)
         for name, log in self.logs.items():
             log.notice(step, reference, any(each.port == name for each in found))
         if step.origin:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from operator import attrgetter, itemgetter
 
-from conformance.api.calls import NULL, STAGE
+from conformance.api.description import NULL, STAGE
 from conformance.judge.baseline import Change, describe_change
 from conformance.judge.notes import Note
 from conformance.subjects.targets import Target

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from pygame import Rect
 
-from conformance.api.calls import NULL
+from conformance.api.description import NULL
 from conformance.judge.mismatch import surface_name
 from conformance.trace.printing import call_text
 from conformance.trace.step import Step
