@@ -8,6 +8,7 @@ from pathlib import Path
 from adl.imaging.drawable import Drawable
 from adl.messages.naming import pick
 from adl.messages.quoting import quote
+from adl.source_kind import Kind, kind_of
 from joey.errors import InputError
 
 
@@ -24,10 +25,10 @@ class Options:
 def open_drawables(path: Path, options: Options) -> list[Drawable]:
     """Every drawable in a file or folder, or the one that `options.only` names. Never empty."""
     # Each reader is imported when it is needed: a game that loads a PNG builds no parser.
-    if path.is_dir() or path.suffix.lower() == ".adl":
+    if kind_of(path) is Kind.ADL:
         return _adl_drawables(path, options)
     drawables: list[Drawable]
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if kind_of(path) is Kind.SYNTH:
         from adl import scinth
 
         drawables = list(

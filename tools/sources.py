@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
+from adl.source_kind import Kind, kind_of
 from conformance.api.calls import PRESENT
 from conformance.record.keys import RecordedKeys
 from conformance.record.recorder import Recorder
@@ -26,16 +27,13 @@ if TYPE_CHECKING:
 DEFAULT_PROGRAM_FRAMES = 600  # ten seconds of an endless program
 DEMO = Path(__file__).parent / "demo" / "night_flight.py"
 
-_PROGRAM, _TRACE, _ADL, _SYNTH, _PICTURE = "a program", "a trace", "ADL", "a ScinthDef", "a picture"
-_KINDS = {".py": _PROGRAM, ".jltrace": _TRACE, ".adl": _ADL}
-_KINDS |= dict.fromkeys((".yaml", ".yml"), _SYNTH)
 _OPTIONS_OF_SOME_KINDS = {
-    "only": ("--only", (_ADL, _SYNTH)),
-    "with_paths": ("--with", (_ADL,)),
-    "dither": ("--dither", (_ADL, _SYNTH, _PICTURE)),
-    "time": ("--time", (_SYNTH,)),
-    "parameters": ("--param", (_SYNTH,)),
-    "images": ("--image", (_SYNTH,)),
+    "only": ("--only", (Kind.ADL, Kind.SYNTH)),
+    "with_paths": ("--with", (Kind.ADL,)),
+    "dither": ("--dither", (Kind.ADL, Kind.SYNTH, Kind.PICTURE)),
+    "time": ("--time", (Kind.SYNTH,)),
+    "parameters": ("--param", (Kind.SYNTH,)),
+    "images": ("--image", (Kind.SYNTH,)),
 }
 
 
@@ -169,28 +167,23 @@ def open_sources(
 def open_all(
     paths: Sequence[Path | None], options: SourceOptions, baseline: Recording | None = None
 ) -> list[Source]:
-    kinds = [_kind_of(path) for path in paths]
+    for path in filter(None, paths):
+        path.stat()  # a missing file is the same error for every kind
+    kinds = [kind_of(path or DEMO) for path in paths]
     for field, (flag, takers) in _OPTIONS_OF_SOME_KINDS.items():
         if getattr(options, field) and not set(takers) & set(kinds):
             raise InputError(f"{flag} is only for {' or '.join(takers)}", paths[0])
     sources: list[Source] = []
     for path, kind in zip(paths, kinds, strict=True):
-        if path is None or kind == _PROGRAM:
+        if path is None or kind == Kind.PROGRAM:
             sources.append(Program(str(path or "demo"), options, path or DEMO, baseline))
-        elif kind == _TRACE:
+        elif kind == Kind.TRACE:
             sources.append(Trace(str(path), options, path))
         elif baseline and baseline.cut_off and not options.frames:
             sources += _open_art(path, replace(options, frames=_longest_run(baseline)))
         else:
             sources += _open_art(path, options)
     return sources
-
-
-def _kind_of(path: Path | None) -> str:
-    if path is None:
-        return _PROGRAM
-    path.stat()  # a missing file is the same error for every kind
-    return _ADL if path.is_dir() else _KINDS.get(path.suffix.lower(), _PICTURE)
 
 
 def _longest_run(recording: Recording) -> int:

@@ -16,7 +16,7 @@ from adl.imaging.screen import Rgba, Screen, Size
 from adl.limits import MAX_PICTURE_SIDE
 from adl.messages.naming import pick
 from adl.palette.single import indices_in, single_palette
-from adl.pictures import Picture
+from adl.pictures import PictureFile
 from adl.pictures.picture import own_palettes
 from adl.sources import Options, open_drawables
 from joey import jlSurfaceT
@@ -110,7 +110,7 @@ class Art:
         return self.drawable.cutout(frame, size)
 
     def _as_in_the_file(self, frame: int, size: Size) -> tuple[Bytes, Words] | tuple[None, None]:
-        if isinstance(self.drawable, Picture):
+        if isinstance(self.drawable, PictureFile):
             decoded = self.drawable.decode(frame)
             palettes = own_palettes(decoded)
             if palettes is not None and decoded.indices is not None:

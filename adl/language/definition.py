@@ -67,10 +67,10 @@ class Definition(Schema):
         return iter(())
 
 
-Target = TypeVar("Target", bound=Definition, covariant=True)
+Referent = TypeVar("Referent", bound=Definition, covariant=True)
 
 
-class Reference(Generic[Target]):
+class Reference(Generic[Referent]):
     """Another definition's name and, once linked, that definition."""
 
     def __init__(self, name: str, required: type[Definition] = Definition) -> None:
@@ -83,12 +83,12 @@ class Reference(Generic[Target]):
         return f"Reference({self.name!r})"
 
     @property
-    def target(self) -> Target:
+    def target(self) -> Referent:
         if self._target is None:
             raise RuntimeError(f"the reference to {self.name!r} has not been linked")
-        return cast(Target, self._target)
+        return cast(Referent, self._target)
 
-    def resolve(self, definitions: "Definitions") -> Target:
+    def resolve(self, definitions: "Definitions") -> Referent:
         """Look the name up and check its type. Resolving again changes nothing."""
         if self._target is None:
             found = definitions.get(self.name)

@@ -7,10 +7,10 @@ from adl.pictures.atari import read_degas, read_neochrome
 from adl.pictures.frame import Frame
 from adl.pictures.iigs import read_screen_dump
 from adl.pictures.ilbm import is_iff, read_ilbm
-from adl.pictures.picture import Picture
+from adl.pictures.picture import PictureFile
 from adl.pictures.pillow import PillowFrames
 
-__all__ = ["Frame", "Picture", "open_picture", "read_rgba"]
+__all__ = ["Frame", "PictureFile", "open_picture", "read_rgba"]
 
 NATIVE_READERS = {
     **dict.fromkeys([".shr", ".c1"], read_screen_dump),
@@ -21,15 +21,15 @@ NATIVE_READERS = {
 }
 
 
-def open_picture(path: Path, most_frames: int | None = None) -> Picture:
+def open_picture(path: Path, most_frames: int | None = None) -> PictureFile:
     reader = NATIVE_READERS.get(path.suffix.lower())
     if reader is None and is_iff(path):  # Amiga files often have no extension
         reader = read_ilbm
     if reader is not None:
         frame = reader(path)
-        return Picture(path.name, lambda _: frame)
+        return PictureFile(path.name, lambda _: frame)
     frames = PillowFrames(path)
-    return Picture(path.name, frames.decode, frames.durations[:most_frames])
+    return PictureFile(path.name, frames.decode, frames.durations[:most_frames])
 
 
 def read_rgba(path: Path) -> Rgba:

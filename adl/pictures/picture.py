@@ -14,7 +14,7 @@ from adl.palette import Fitter, preview
 from adl.pictures.frame import Frame
 
 
-class Picture(Drawable):
+class PictureFile(Drawable):
     def __init__(
         self, name: str, decode: Callable[[int], Frame], durations: Sequence[float] = ()
     ) -> None:

@@ -14,6 +14,7 @@ from joey.errors import InputError
 Route = Sequence[str | int]  # the keys and list positions that lead to a value
 
 _TAG = "tag:yaml.org,2002:"
+_SEPARATOR_HINT = " (definitions are separated by a line of ---)"
 
 
 class _TextLoader(yaml.CSafeLoader):
@@ -97,7 +98,7 @@ class _Collection:
         if self._is_map and self._children % 2 == 0 and isinstance(event, yaml.ScalarEvent):
             # Readers disagree on which one wins, and either way the other is lost.
             if event.value in self._keys:
-                hint = " (definitions are separated by a line of ---)" * (event.value == "name")
+                hint = _SEPARATOR_HINT if event.value == "name" else ""
                 raise _refusal(event, f"the key {event.value!r} appears twice{hint}")
             self._keys.add(event.value)
         self._children += 1

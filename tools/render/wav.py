@@ -9,6 +9,7 @@ from adl.language import load
 from adl.messages.naming import pick
 from adl.messages.quoting import quote
 from adl.sound import root_sounds, sounds
+from adl.source_kind import Kind, kind_of
 from joey.errors import InputError
 from joey.files import whole_file
 from tools.terminal import progress
@@ -18,7 +19,7 @@ def write_wav(
     source: Path, with_paths: Sequence[Path], only: str | None, seconds: float | None, output: Path
 ) -> str:
     """Returns a one-line summary."""
-    if source.is_file() and source.suffix.lower() != ".adl":
+    if source.is_file() and kind_of(source) is not Kind.ADL:
         raise InputError("only ADL holds sound; give a .adl file or a folder", source)
     definitions = load(source, with_paths)
     roots, candidates = root_sounds(definitions), sounds(definitions)
