@@ -1,5 +1,6 @@
-"""What kind of source a file is."""
+"""What kind of source a file is, and which files of a folder can be sources."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 
@@ -18,3 +19,28 @@ SUFFIXES |= {".yaml": Kind.SYNTH, ".yml": Kind.SYNTH}
 
 def kind_of(path: Path) -> Kind:
     return Kind.ADL if path.is_dir() else SUFFIXES.get(path.suffix.lower(), Kind.PICTURE)
+
+
+def files_in(root: Path) -> list[Path]:
+    """The files at any depth, in order, apart from hidden folders and installed packages."""
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    files: list[Path] = []
+    visited: set[Path] = set()
+    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
+        real = Path(folder).resolve()
+        unvisited = [] if real in visited else sorted(subfolders)  # a link may lead back
+        subfolders[:] = [name for name in unvisited if _is_the_users(Path(folder, name))]
+        visited.add(real)
+        # macOS leaves a `._` twin of each file on foreign disks, and Emacs a `.#` lock.
+        files += [Path(folder, name) for name in names if not name.startswith(("._", ".#"))]
+    # Sorted by text, since paths themselves sort differently on Windows.
+    return sorted(files, key=lambda file: file.parts)
+
+
+def _is_the_users(folder: Path) -> bool:
+    if folder.name.startswith(".") or folder.name == "site-packages":
+        return False
+    return not any((folder / mark).exists() for mark in ("pyvenv.cfg", "conda-meta"))

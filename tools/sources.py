@@ -167,8 +167,8 @@ def open_sources(
 def open_all(
     paths: Sequence[Path | None], options: SourceOptions, baseline: Recording | None = None
 ) -> list[Source]:
-    for path in filter(None, paths):
-        path.stat()  # a missing file is the same error for every kind
+    for given in filter(None, paths):
+        given.stat()  # a missing file is the same error for every kind
     kinds = [kind_of(path or DEMO) for path in paths]
     for field, (flag, takers) in _OPTIONS_OF_SOME_KINDS.items():
         if getattr(options, field) and not set(takers) & set(kinds):

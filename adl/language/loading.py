@@ -13,6 +13,7 @@ from adl.language.batch import Batch
 from adl.language.context import Context, default_context
 from adl.language.definition import Definition, Definitions
 from adl.limits import MAX_ASSET_BYTES
+from adl.source_kind import Kind, files_in, kind_of
 
 _NAME_ENTRY = re.compile(r"""name["']?\s*[:=]\s*["']([^"'\r\n]*)""")
 
@@ -62,28 +63,12 @@ def _asset_files(root: Path) -> list[Path]:
         raise AdlError(f"{root}: no such file or folder")
     if not root.is_dir():
         return [root]
-    # Sorted by text, since paths themselves sort differently on Windows.
-    files = sorted(_files_under(root), key=lambda file: file.parts)
+    files = [file for file in files_in(root) if kind_of(file) is Kind.ADL]
     if not files:
         raise AdlError(
             f"{root}: there is no .adl file in this folder; name any other file by itself"
         )
     return files
-
-
-def _files_under(root: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise error
-
-    visited: set[Path] = set()
-    for folder, subfolders, names in os.walk(root, onerror=refuse, followlinks=True):
-        real = Path(folder).resolve()
-        subfolders[:] = [] if real in visited else sorted(subfolders)  # a link may lead back
-        visited.add(real)
-        for name in names:
-            # macOS leaves a `._` twin of each file on foreign disks, and Emacs a `.#` lock.
-            if name.lower().endswith(".adl") and not name.startswith(("._", ".#")):
-                yield Path(folder, name)
 
 
 def _parse_file(file: Path, batch: Batch) -> ddl.Node:

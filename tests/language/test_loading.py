@@ -36,6 +36,15 @@ def test_a_folder_is_one_batch_in_a_stable_order(write, tmp_path):
     assert names(load(tmp_path)) == ["fill", "z", "y"]
 
 
+def test_hidden_folders_and_environments_are_passed_over_unless_named(write, tmp_path):
+    for folder in ("own", ".git", "venv/share", "conda", "lib/site-packages/other"):
+        write(f"{folder}/a.adl", color(folder))
+    write("venv/pyvenv.cfg", b"")
+    write("conda/conda-meta/history", b"")
+    assert names(load(tmp_path)) == ["own"]
+    assert names(load(tmp_path / ".git")) == [".git"]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="making a link needs a privilege")
 def test_linked_folders_are_read_once(write, tmp_path):
     own = write("own/a.adl", asset(FILL, "fill", color="ink")).parent
