@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from conformance.subjects.targets import Target
+    from conformance.judge.subject import Target
 
 Command = Callable[..., Any]
 
@@ -66,7 +66,8 @@ class TargetOptions:
     color_bits: int = 4
 
     def targets(self, timeout: float | None) -> "list[Target]":
-        from conformance.subjects.shared_library.process import DEFAULT_TIMEOUT_SECONDS, Library
+        from conformance.subjects.outside.port import DEFAULT_TIMEOUT_SECONDS
+        from conformance.subjects.shared_library.process import Library
         from conformance.subjects.targets import choose_targets
 
         if self.color_bits != 4 and not self.lib:

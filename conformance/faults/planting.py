@@ -5,10 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.judge.subject import Target
 from conformance.subjects.simulated import Simulated
 from conformance.subjects.targets import PortTarget
 from joey import Machine
 from joey.pixels import Pixels
+from joey.port import Port
 from joey.registry import find_port
 
 # It is given the object, the right method, and that method's arguments.
@@ -16,8 +18,8 @@ Replacement = Callable[..., Any]
 
 
 @dataclass(frozen=True)
-class Fault:
-    """A target. Its replacement is a module-level function, so it can be sent to a worker."""
+class Fault(Target):
+    """Its replacement is a module-level function, so it can be sent to a worker."""
 
     area: str
     port: str
@@ -31,6 +33,10 @@ class Fault:
     @property
     def description(self) -> str:
         return self.replacement.__doc__ or ""
+
+    @property
+    def simulation(self) -> type[Port]:
+        return find_port(self.port)
 
     def start(self) -> Simulated:
         return _broken(self).start()

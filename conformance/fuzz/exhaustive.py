@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from conformance.api.calls import COPY_RECT, PASTE, SNAP
 from conformance.fuzz.shard import Tally
+from conformance.judge.subject import Target
 from conformance.subjects.outside.watch import LOOK_AWAY
-from conformance.subjects.targets import Target
 from conformance.trace.buffers import FILLER, WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Step
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH

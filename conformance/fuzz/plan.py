@@ -1,12 +1,11 @@
 """Which calls a search will judge, which it will use to do so, and which it must skip."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from conformance.api.calls import API_CALLS, READ_DISPLAY
+from conformance.judge.subject import MOST_SURFACES, Target
 from conformance.subjects.outside.coverage import REQUIRED_CALLS, calls_to_use, unchecked, why_not
-from conformance.subjects.shared_library.process import MOST_SURFACES
-from conformance.subjects.targets import LibraryTarget, Target
 from joey.errors import InputError
 
 
@@ -31,26 +30,17 @@ class Plan:
 
 def room_of(targets: Sequence[Target]) -> int:
     """How many surfaces a trace may hold at once."""
-    rooms = (target.library.room for target in targets if isinstance(target, LibraryTarget))
-    return min(rooms, default=MOST_SURFACES)
+    return min((target.room for target in targets), default=MOST_SURFACES)
 
 
 def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
-    libraries = [target for target in targets if isinstance(target, LibraryTarget)]
-    exports = frozenset(API_CALLS).intersection(*(library.calls for library in libraries))
+    exports = frozenset(API_CALLS).intersection(*(target.calls for target in targets))
     wanted = named or [*REQUIRED_CALLS, *[READ_DISPLAY] * (READ_DISPLAY in exports)]
     skipped = {call: reason for call in wanted if (reason := why_not(call, exports))}
     judged = frozenset(wanted) - skipped.keys()
     if not judged:
         reasons = "; ".join(f"{call}: {reason}" for call, reason in skipped.items())
-        raise InputError(
-            f"none of those calls can be judged ({reasons})", libraries[0].library.path
-        )
+        raise InputError(f"none of those calls can be judged ({reasons})", targets[-1].files[0])
     used = calls_to_use(judged, exports)
-    narrowed = [
-        LibraryTarget(replace(target.library, room=target.library.measure_room()), used)
-        if isinstance(target, LibraryTarget)
-        else target
-        for target in targets
-    ]
+    narrowed = [target.narrowed(used) for target in targets]
     return Plan(narrowed, exports, judged, used, skipped, whole_api=not named)

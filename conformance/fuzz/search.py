@@ -7,7 +7,7 @@ from itertools import count, islice
 
 from conformance.fuzz.shard import RandomShard, Shard, Tally
 from conformance.fuzz.workers import Workers
-from conformance.subjects.targets import Target
+from conformance.judge.subject import Target
 
 
 class Search:

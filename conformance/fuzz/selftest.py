@@ -6,7 +6,7 @@ from conformance.fuzz.plan import make_plan
 from conformance.fuzz.search import Search
 from conformance.fuzz.shrink import Reproducer, shrink
 from conformance.fuzz.workers import start_workers
-from conformance.subjects.targets import Target
+from conformance.judge.subject import Target
 
 
 @dataclass(frozen=True)

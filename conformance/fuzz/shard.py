@@ -17,8 +17,8 @@ from conformance.fuzz.edges import count_edges
 from conformance.fuzz.plan import room_of
 from conformance.fuzz.traces import traces
 from conformance.judge.lockstep import Disagreement, first_disagreement
+from conformance.judge.subject import Target
 from conformance.subjects.outside.watch import LOOK_AWAY
-from conformance.subjects.targets import LibraryTarget, Target
 from conformance.trace.step import Step
 
 # A second or two, which is how long Ctrl-C has to wait. In a longer run Hypothesis would also
@@ -40,7 +40,7 @@ class Tally:
     failure: Failure | None = None
 
     def judge(self, steps: list[Step], targets: Sequence[Target]) -> None:
-        if not any(isinstance(target, LibraryTarget) for target in targets):
+        if all(target.simulation for target in targets):
             steps = [step for step in steps if step != LOOK_AWAY]
         found = first_disagreement(steps, [target.start() for target in targets])
         if found:

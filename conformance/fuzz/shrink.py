@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from conformance.api.calls import CALLS, PASTE, WAIT
@@ -12,18 +12,17 @@ from conformance.fuzz.shard import Failure
 from conformance.fuzz.simpler import simplify
 from conformance.judge.lockstep import first_disagreement
 from conformance.judge.mismatch import Aspect, Pictures
+from conformance.judge.subject import Target
 from conformance.reference.display import picture
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface
 from conformance.subjects.outside.portable import portable
 from conformance.subjects.outside.watch import LOOK_AWAY
-from conformance.subjects.targets import LibraryTarget, Target
 from conformance.trace.player import play_on_reference
 from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator
 
 SHRINK_SECONDS = 30
-_HANG_SECONDS = 0.15  # while shrinking; the result is confirmed with the full time limit
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,10 @@ def shrink(
 ) -> Reproducer:
     """Ctrl-C and the time limit both leave the best so far."""
     quick, steps = target, failure.steps
-    if isinstance(target, LibraryTarget):
+    if not target.simulation:
         steps = [s if s.call == "jlInit" else given for s in steps if (given := portable(s))]
-        if failure.disagreement.mismatch.aspect is Aspect.HANG:
-            limit = min(target.library.timeout, _HANG_SECONDS)
-            quick = replace(target, library=replace(target.library, timeout=limit))
+    if failure.disagreement.mismatch.aspect is Aspect.HANG:
+        quick = target.impatient()  # the result is confirmed with the full time limit
     shrinker = _Shrinker(failure, quick, calls, time.monotonic() + seconds)
     remark = ""
     try:

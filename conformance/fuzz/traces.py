@@ -12,8 +12,8 @@ from conformance.api.calls import API_CALLS, COPY_RECT, PASTE, PRESENT, SNAP
 from conformance.fuzz import moves as move
 from conformance.fuzz.moves import Move, volley
 from conformance.fuzz.plot import Dice, Plot
+from conformance.judge.subject import MOST_SURFACES
 from conformance.strategies import SEEDS, evenly
-from conformance.subjects.shared_library.process import MOST_SURFACES
 from conformance.trace.step import Step
 
 MOVES_IN_A_TRACE = 24

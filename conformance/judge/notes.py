@@ -12,7 +12,6 @@ from conformance.judge.lockstep import Disagreement, Lockstep
 from conformance.judge.merged_colors import MergedColors
 from conformance.judge.subject import Subject
 from conformance.reference.surface import HEIGHT, WIDTH
-from conformance.subjects.simulated import Simulated
 from conformance.trace.step import Origin, Step
 
 
@@ -39,7 +38,7 @@ class NotingLockstep(Lockstep):
 
     def __init__(self, subjects: Sequence[Subject]) -> None:
         super().__init__(subjects)
-        self._simulated = [subject for subject in subjects if isinstance(subject, Simulated)]
+        self._simulated = [each.simulated for each in subjects if each.simulated]
         self._notes: dict[str, Note] = {}
         self._drawn: dict[int, NDArray[np.bool_]] = {}  # by surface, since the last present
         three_bits = any(subject.name == "st" for subject in self._simulated)

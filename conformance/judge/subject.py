@@ -1,12 +1,21 @@
-"""What lockstep needs from anything that it judges."""
+"""What is judged. A target is small and can be pickled, and starting it makes a fresh subject."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Sequence, Set
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
-from conformance.api.calls import INIT, PRESENT
+from conformance.api.calls import API_CALLS, INIT, PRESENT
 from conformance.api.description import STAGE
 from conformance.reference.machine import Reference
 from conformance.trace.step import Step
+
+if TYPE_CHECKING:
+    from conformance.subjects.outside.subject import OutsideSubject
+    from conformance.subjects.simulated import Simulated
+    from joey.port import Port
+
+MOST_SURFACES = 20  # that the fuzzer holds at once, besides the stage
 
 
 class Expected:
@@ -32,6 +41,9 @@ class Subject(ABC):
     """A port under judgement. Its checks raise `Mismatch`."""
 
     name: str
+    skipped: Set[str] = frozenset()  # calls that it could not be given
+    simulated: "Simulated | None" = None  # its insides, if they can be seen and copied
+    outside: "OutsideSubject | None" = None  # otherwise, the means to ask it what it holds
 
     @abstractmethod
     def follow(self, step: Step, expected: Expected) -> None:
@@ -46,3 +58,33 @@ class Subject(ABC):
 
     def close(self) -> None:  # noqa: B027 - a simulated port holds nothing
         """Release any process or file."""
+
+
+class Target(ABC):
+    calls = frozenset(API_CALLS)  # those that it can be given
+    room = MOST_SURFACES  # how many surfaces it will hold at once
+    slowness = 1.0  # how much longer it takes to judge than a shared library does
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @abstractmethod
+    def start(self) -> Subject: ...
+
+    @property
+    def simulation(self) -> "type[Port] | None":
+        """None for an outside port, which is not bound by our own rulings."""
+        return None
+
+    @property
+    def files(self) -> Sequence[Path]:
+        return ()
+
+    def narrowed(self, calls: frozenset[str]) -> Self:
+        """Ready for a search that uses only these calls."""
+        return self
+
+    def impatient(self) -> Self:
+        """Quicker to call a call hung, for shrinking a hang."""
+        return self

@@ -8,8 +8,7 @@ from conformance.api.calls import PRESENT
 from conformance.judge.baseline import Baseline
 from conformance.judge.lockstep import Disagreement
 from conformance.judge.notes import Note, NotingLockstep
-from conformance.subjects.outside.subject import LibrarySubject
-from conformance.subjects.targets import Target
+from conformance.judge.subject import Target
 from conformance.trace.recording import Recording
 
 _NO_HASH = -1
@@ -68,6 +67,5 @@ def verify(
             on_step()
         keep(lockstep.finish())
         for subject in lockstep.subjects:
-            if isinstance(subject, LibrarySubject):
-                ports[subject.name].skipped = subject.skipped
+            ports[subject.name].skipped = set(subject.skipped)
         return Verification(recording, ports, lockstep.notes(), targets)

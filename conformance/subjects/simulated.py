@@ -46,6 +46,7 @@ class Simulated(Subject):
 
     def __init__(self, machine: Machine) -> None:
         self.name = machine.port.name
+        self.simulated = self
         self.machine = machine
         self.player = Player(machine)
         self.model = model_of(type(machine.port))

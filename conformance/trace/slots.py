@@ -23,6 +23,15 @@ def damage_of(step: Step) -> tuple[int, bytes | None]:
     return step["length"], None
 
 
+def damaged(old: bytes, step: Step) -> bytes:
+    offset, data = damage_of(step)
+    if data is None:
+        return old[:offset].ljust(offset, b"\0")
+    return (
+        old[:offset] + data + old[offset + len(data) :] if offset + len(data) <= len(old) else old
+    )
+
+
 class Slots:
     """A file is on disk only while a call uses it, so a replay is plain state between calls."""
 
@@ -48,8 +57,4 @@ class Slots:
     def damage(self, step: Step) -> None:
         slot = step["path"]
         if slot in self.contents:
-            old, (offset, data) = self.contents[slot], damage_of(step)
-            if data is None:
-                self.contents[slot] = old[:offset].ljust(offset, b"\0")
-            elif offset + len(data) <= len(old):
-                self.contents[slot] = old[:offset] + data + old[offset + len(data) :]
+            self.contents[slot] = damaged(self.contents[slot], step)

@@ -11,7 +11,7 @@ from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import RandomShard
 from conformance.judge.lockstep import first_disagreement
-from conformance.subjects.shared_library.process import ESSENTIAL_CALLS
+from conformance.subjects.outside.coverage import ESSENTIAL_CALLS
 from tests.commands.helper import GAME, write
 from tests.fuzzer.c_ports import (
     EXAMPLE,

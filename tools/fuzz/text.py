@@ -10,9 +10,9 @@ from conformance.export.c_listing import listing
 from conformance.export.c_program import c_program
 from conformance.export.python_program import python_program
 from conformance.fuzz.shrink import Reproducer
-from conformance.subjects.targets import PortTarget, port_target
 from conformance.trace.file import write_trace
 from joey.files import whole_file
+from joey.registry import find_port
 from tools.fuzz.searching import Outcome
 from tools.status import Status
 from tools.terminal import counted, say, table_lines
@@ -24,7 +24,7 @@ _LONGEST_LISTING = 60  # lines; the files of --out are always whole
 def python_text(outcome: Outcome, found: Reproducer) -> str:
     """For a library it runs on `hosted`, where it shows the right answer."""
     target = outcome.plan.target_named(found.disagreement.port)
-    port = (target if isinstance(target, PortTarget) else port_target("hosted")).port
+    port = target.simulation or find_port("hosted")
     return python_program([*found.steps, *found.disagreement.mismatch.witness], port)
 
 

@@ -13,7 +13,7 @@ from conformance.judge.subject import Expected
 from conformance.reference.display import picture
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface
-from conformance.subjects.outside.subject import LibrarySubject
+from conformance.subjects.outside.subject import OutsideSubject
 from conformance.trace.spool import Spool
 from conformance.trace.step import Step
 from joey.port import Picture
@@ -24,9 +24,9 @@ _POSITION = itemgetter(0)
 class LibraryLog:
     """Only what differs from the reference is stored. None stands for the reference's own."""
 
-    def __init__(self, subject: LibrarySubject) -> None:
+    def __init__(self, subject: OutsideSubject) -> None:
         self.subject = subject
-        self.depth = (subject.library.color_bits,) * 3
+        self.depth = subject.depth
         self.died_at: int | None = None  # the position after its last call
         self._spool = Spool()
         self._hashes = array("q")  # after each call, or -1

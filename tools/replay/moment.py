@@ -7,7 +7,7 @@ from conformance.api.calls import PRESENT
 from conformance.judge.subject import Subject
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface
-from conformance.subjects.simulated import Simulated, follow_display
+from conformance.subjects.simulated import follow_display
 from conformance.trace.player import play_on_reference
 from conformance.trace.step import Step
 from joey.geometry import Rect
@@ -18,7 +18,7 @@ class Moment:
 
     def __init__(self, reference: Reference, subjects: Iterable[Subject]) -> None:
         self.reference = reference
-        self.subjects = {each.name: each for each in subjects if isinstance(each, Simulated)}
+        self.subjects = {each.name: each.simulated for each in subjects if each.simulated}
         self.position = 0  # the count of calls made
         self.frame_before = Surface()  # what a flip leaves on the hidden page
         self.moved: dict[str, list[Rect]] = {}  # by port, if the last call was a present

@@ -8,7 +8,6 @@ from conformance.judge.lockstep import Lockstep
 from conformance.judge.mismatch import Aspect
 from conformance.judge.verification import Verification
 from conformance.reference.machine import Reference
-from conformance.subjects.outside.subject import LibrarySubject
 from tools.replay.library_log import LibraryLog
 from tools.replay.moment import Moment
 from tools.replay.panes import Pane, open_pane
@@ -35,7 +34,7 @@ def choose_frames(check: Verification, spread: int) -> list[int]:
 def replay_frames(check: Verification, frames: list[int]) -> dict[int, dict[str, Still]]:
     """By frame and port: the display, once that frame's flip has landed."""
     subjects = [target.start() for target in check.targets]
-    logs = {each.name: LibraryLog(each) for each in subjects if isinstance(each, LibrarySubject)}
+    logs = {each.name: LibraryLog(each.outside) for each in subjects if each.outside}
     moment, panes, presents = Moment(Reference(), subjects), {}, 0
     with Lockstep([log.subject for log in logs.values()]) as libraries:
         for step in check.recording:

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from conformance.judge.baseline import Baseline
 from conformance.judge.stills import frame_number, landed_port, wanted_frame
+from conformance.judge.subject import Target
 from conformance.judge.verification import verify
 from conformance.subjects.outside.coverage import unchecked
-from conformance.subjects.targets import LibraryTarget, PortTarget, Target
 from joey.errors import InputError
+from joey.port import Port
 from tools.options import SourceOptions
 from tools.sources import open_all, read_baseline
 from tools.terminal import progress
@@ -33,30 +34,28 @@ def verify_paths(
         with progress(f"verifying {source.name}", len(recording)) as advance:
             verification = verify(recording, targets, baseline, advance)
         results.append(SourceResult(verification, source.remarks(recording)))
-    libraries = [target for target in targets if isinstance(target, LibraryTarget)]
-    gaps = [gap for library in libraries for gap in unchecked(library.calls)]
+    gaps = [gap for target in targets for gap in unchecked(target.calls)]
     return Verdict(results, baseline, strict, gaps)
 
 
-def emulated_targets(targets: Sequence[Target]) -> list[PortTarget]:
+def emulated_targets(targets: Sequence[Target]) -> list[type[Port]]:
     """Those that have an emulator, all of which must be installed."""
     from conformance import emulators
 
-    ports = [t for t in targets if isinstance(t, PortTarget) and t.name in emulators.PORTS]
+    ports = [t.simulation for t in targets if t.simulation and t.name in emulators.PORTS]
     if not ports:
         raise InputError(f"--emulators is for these ports: {', '.join(emulators.PORTS)}")
-    emulators.require([target.name for target in ports])
+    emulators.require([port.name for port in ports])
     return ports
 
 
-def check_on_emulators(source: SourceResult, ports: list[PortTarget], asked: int | None) -> None:
+def check_on_emulators(source: SourceResult, ports: list[type[Port]], asked: int | None) -> None:
     from conformance import emulators
 
     recording = source.verification.recording
     frame = source.emulated_frame = frame_number(source.name, recording.frames, asked)
     wanted = wanted_frame(recording, frame).words()
     with progress(f"emulating {source.name}", len(ports)) as advance:
-        for target in ports:
-            port = landed_port(recording, target.port, frame)
-            source.emulators.append(emulators.check(port, wanted))
+        for port in ports:
+            source.emulators.append(emulators.check(landed_port(recording, port, frame), wanted))
             advance()

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Set
 
-from conformance.api.calls import API_CALLS, COPY_RECT, PRESENT, READ_DISPLAY, WAIT
-from conformance.subjects.shared_library.process import ESSENTIAL_CALLS
+from conformance.api.calls import API_CALLS, COPY_RECT, PASTE, PRESENT, READ_DISPLAY, SNAP, WAIT
 from joey.errors import InputError
 
+ESSENTIAL_CALLS = ("jlSurfaceCreate", "jlSurfaceDestroy", PASTE, SNAP)
 REQUIRED_CALLS = tuple(name for name in API_CALLS if name != READ_DISPLAY)
 _SET_COLORS = ("jlPaletteSet", "jlScbSet", "jlScbSetRange")
 _GET_COLORS = ("jlPaletteGet", "jlScbGet")

@@ -1,6 +1,8 @@
 """Judges an outside port on what JoeyLib's specification says, and on nothing else."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,6 @@ from conformance.judge.mismatch import (
     Aspect,
     Mismatch,
     compare_display,
-    compare_file,
     compare_result,
     compare_snap,
     compare_surface,
@@ -19,35 +20,40 @@ from conformance.judge.mismatch import (
 from conformance.judge.subject import Expected, Subject
 from conformance.reference.display import color_table, picture
 from conformance.reference.surface import HEIGHT, WIDTH, Surface
+from conformance.subjects.outside.arguments import c_arguments
+from conformance.subjects.outside.connection import Connection
+from conformance.subjects.outside.files import Files, compare_saved
 from conformance.subjects.outside.hashes import HashRules
 from conformance.subjects.outside.portable import portable
 from conformance.subjects.outside.watch import Watch
-from conformance.subjects.shared_library.process import Library, LibraryProcess, Look, Pointers
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.printing import call_text
-from conformance.trace.slots import Slots
 from conformance.trace.step import Step
 from joey.port import Picture
-from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 
+HASH = "jlSurfaceHash"
 _DISPLAY_CALLS = {"jlStageGet", PRESENT, WAIT, READ_DISPLAY}
 _COLOR_WRITERS = {"jlPaletteSet", "jlScbSet", "jlScbSetRange", "jlSurfaceCopy", LOAD}
 _COLOR_READERS = {"jlPaletteGet", "jlScbGet", "jlSurfaceHash", READ_DISPLAY, SAVE, LOAD}
 
 
-class LibrarySubject(Subject):
+class OutsideSubject(Subject):
     """Uses only the calls in `usable`. It skips a step with any other, and pastes in its effect."""
 
-    def __init__(self, library: Library, usable: Iterable[str]) -> None:
-        self.name = library.path.name
-        self.library = library
+    def __init__(
+        self, name: str, connect: Callable[[Path], Connection], usable: Iterable[str], bits: int
+    ) -> None:
+        self.name, self.outside = name, self
+        self.depth = (bits, bits, bits)
+        self._connect = connect
         self.usable = set(usable)
         if SAVE not in self.usable:
             self.usable.discard(LOAD)  # it can load only what it saved
         self.skipped: set[str] = set()
-        self.process: LibraryProcess | None = None
+        self.process: Connection | None = None
+        self._stage_hash: int | None = None
         self._lost_a_surface = False
-        self._slots = Slots()
+        self._files = Files()
 
     @property
     def alive(self) -> bool:
@@ -62,7 +68,15 @@ class LibrarySubject(Subject):
         self._follow(step, expected)
         surfaces = expected.reference.surfaces
         for number in self._watch.due_after(step, expected.named_by(step)):
-            if number in self._pointers and number in surfaces:
+            if number not in self._pointers or number not in surfaces:
+                continue
+            assert self.process
+            if step.call != HASH and self.process.surely_holds(
+                self._pointers[number], surfaces[number]
+            ):
+                self._hashes.forget(number)
+                self._stage_hash = None
+            else:
                 self._check_surface(number, surfaces[number])
         for number in self._watch.unseen:
             self._hashes.forget(number)  # only a single call is bound to change a hash
@@ -73,11 +87,17 @@ class LibrarySubject(Subject):
                 self._check_surface(number, expected.reference.surfaces[number])
 
     def stage_hash(self) -> int | None:
-        return self._stage_hash if self.alive and "jlSurfaceHash" in self.usable else None
+        if not (self.alive and self.process and HASH in self.usable and STAGE in self._pointers):
+            return None
+        if self._stage_hash is None:
+            with suppress(Mismatch):  # the next full look will meet it again
+                self._stage_hash = self._look(Step(HASH, (STAGE,)))
+        return self._stage_hash
 
     def close(self) -> None:
         if self.process:
             self.process.close()
+        self._files.close()
 
     def content(self, number: int, assumed: Surface) -> Surface:
         """A surface as the library reports it, with `assumed` for what it cannot report."""
@@ -87,22 +107,24 @@ class LibrarySubject(Subject):
         """What the library's display shows now, if it can say."""
         if not (self.alive and self.process and self.usable >= _DISPLAY_CALLS):
             return None
-        words = np.frombuffer(self._look(Step(READ_DISPLAY)), np.uint16).reshape(HEIGHT, WIDTH)
-        colors = color_table((self.library.color_bits,) * 3)
+        words = np.frombuffer(self._look(Step(READ_DISPLAY)), self._words).reshape(HEIGHT, WIDTH)
+        colors = color_table(self.depth)
         shown: Picture = colors.take(words, mode="wrap")
         shown ^= words >> 12  # a stray high bit shows too
         return shown
 
     def _start(self, init: Step) -> None:
         """A C port need not survive a second jlInit, so each gets a new process."""
-        self.close()
-        self.process = LibraryProcess(self.library)
-        self._pointers: Pointers = {NULL: None}
+        if self.process:
+            self.process.close()
+        self.process = self._connect(self._files.folder)
+        self._words = np.dtype(self.process.byte_order + "u2")
+        self._pointers = {NULL: 0}
         self._hashes, self._watch = HashRules(), Watch()
-        self._stage_hash: int | None = None
+        self._stage_hash = None
         self._has_presented = self._has_landed = False
         if "jlInit" in self.usable:
-            compare_result(True, self._call(portable(init) or init))
+            compare_result(True, bool(self._call(portable(init) or init)))
         if "jlStageGet" in self.usable:
             self._adopt(STAGE, Step("jlStageGet"))
             self._check_surface(STAGE, Surface())
@@ -110,7 +132,7 @@ class LibrarySubject(Subject):
     def _follow(self, step: Step, expected: Expected) -> None:
         scope = CALLS[step.call].scope
         if scope is Scope.DAMAGE:
-            self._slots.damage(step)
+            self._files.damage(step)
         if scope is not Scope.API:
             return
         if step.call == "jlInit":
@@ -141,7 +163,9 @@ class LibrarySubject(Subject):
             case "jlSurfaceSnapIndexed":
                 compare_snap(step, expected.result, np.frombuffer(self._call(step), np.uint8))
             case "jlPaletteGet":
-                compare_result(expected.result, np.frombuffer(self._call(step), "H").tolist())
+                compare_result(
+                    expected.result, np.frombuffer(self._call(step), self._words).tolist()
+                )
             case "jlSamplePixel" | "jlScbGet":
                 compare_result(expected.result, self._call(step))
             case "jlTestReadDisplay":
@@ -157,13 +181,14 @@ class LibrarySubject(Subject):
     def _make_file_call(self, step: Step, expected: Expected) -> None:
         number, slot = step.args
         wanted, error = expected.reference.surfaces[number], self._last_error()
-        with self._slots.on_disk(slot) as path:
-            assert self.process
-            compare_result(expected.result, self.process.call(step, self._pointers, path))
+        succeeded = bool(self._call(step))
+        if step.call == SAVE and expected.result and not succeeded:
+            self._files.prove_room()
+        compare_result(expected.result, succeeded)
         if self._last_error() != error:
             raise Mismatch(Aspect.RESULT, "it set jlLastError", witness=[Step("jlLastError")])
         if step.call == SAVE and expected.result:
-            _compare_saved(wanted, self._slots.contents.get(slot, b""))
+            compare_saved(wanted, self._files.read(slot))
         if step.call == LOAD and not expected.result:
             self._restore_pixels(number, wanted)  # a failed load may overwrite them
 
@@ -182,10 +207,10 @@ class LibrarySubject(Subject):
 
     def _adopt(self, number: int, step: Step) -> None:
         pointer = self._call(step)
-        if pointer is None or pointer in self._pointers.values():
+        if pointer in self._pointers.values():
             self._lost_a_surface = True  # no later call could be given this surface
             null = f"NULL with {sum(held > STAGE for held in self._pointers)} created and in use"
-            what = null if pointer is None else "a surface that is still in use"
+            what = null if not pointer else "a surface that is still in use"
             raise Mismatch(Aspect.RESULT, f"{step.call} returned {what}")
         self._pointers[number] = pointer
         self._hashes.forget(number)
@@ -217,7 +242,7 @@ class LibrarySubject(Subject):
     def _check_display(self, presented: Surface) -> None:
         if self._has_landed and (got := self.display()) is not None:
             try:
-                compare_display(picture(presented, (self.library.color_bits,) * 3), got)
+                compare_display(picture(presented, self.depth), got)
             except Mismatch as mismatch:
                 # The top three bits of each channel, in a picture's packed pixels.
                 if mismatch.pictures and not ((mismatch.pictures.wanted ^ got) & 0xE0E0E0).any():
@@ -232,36 +257,40 @@ class LibrarySubject(Subject):
 
     def _call(self, step: Step) -> Any:
         assert self.process
-        return self.process.call(step, self._pointers)
+        return self.process.call(step.call, c_arguments(step, self._pointers, self.process))
 
     def _look(self, step: Step) -> Any:
+        return self._look_at({step: 0})[step.call]
+
+    def _look_at(self, looks: dict[Step, int]) -> dict[str, Any]:
+        """Calls of our own, each with its count, to see what a step did."""
         assert self.process
-        return self.process.look([Look(step)], self._pointers)[0][0]
+        steps = {step.call: step for step in looks if step.call in self.usable}
+        requests = [
+            (call, c_arguments(step, self._pointers, self.process), looks[step])
+            for call, step in steps.items()
+        ]
+        try:
+            return dict(zip(steps, self.process.call_all(requests), strict=True))
+        except Mismatch as mismatch:
+            step = steps[self.process.last_call]
+            detail = f"when {step.call} was then called to check it, {mismatch}"
+            raise Mismatch(mismatch.aspect, detail, witness=[step]) from None
 
     def _inspect(self, number: int, assumed: Surface) -> tuple[Surface, int | None]:
         """A surface's content, and its hash."""
-        assert self.process
-        every_look = (
-            Look(Step(SNAP, (number, *WHOLE_TRANSFER))),
-            Look(Step("jlScbGet", (number, 0)), HEIGHT),
-            Look(Step("jlPaletteGet", (number, 0)), 16),
-            Look(Step("jlSurfaceHash", (number,))),
+        seen = self._look_at(
+            {
+                Step(SNAP, (number, *WHOLE_TRANSFER)): 0,
+                Step("jlScbGet", (number, 0)): HEIGHT,
+                Step("jlPaletteGet", (number, 0)): 16,
+                Step(HASH, (number,)): 0,
+            }
         )
-        looks = {look.step.call: look for look in every_look if look.step.call in self.usable}
-        seen = dict(zip(looks, self.process.look([*looks.values()], self._pointers), strict=True))
-        pixels = np.frombuffer(seen[SNAP][0], np.uint8).reshape(HEIGHT, WIDTH)
+        pixels = np.frombuffer(seen[SNAP], np.uint8).reshape(HEIGHT, WIDTH)
         got = Surface(pixels, assumed.scbs, assumed.palettes)
         if scbs := seen.get("jlScbGet"):
             got.scbs = np.frombuffer(bytes(scbs), np.uint8)
         if palettes := seen.get("jlPaletteGet"):
-            got.palettes = np.frombuffer(b"".join(palettes), np.uint16).reshape(16, 16)
-        return got, seen.get("jlSurfaceHash", [None])[0]
-
-
-def _compare_saved(wanted: Surface, file: bytes) -> None:
-    """The pixels' order and the palettes' byte order are the port's own."""
-    if len(file) != FILE_SIZE:
-        compare_file(bytes(FILE_SIZE), file)
-    compare_file(wanted.scbs.tobytes(), file[SCB_OFFSET:PALETTE_OFFSET], SCB_OFFSET)
-    if file[PALETTE_OFFSET:] != wanted.palettes.astype(">u2").tobytes():
-        compare_file(wanted.palettes.astype("<u2").tobytes(), file[PALETTE_OFFSET:], PALETTE_OFFSET)
+            got.palettes = np.frombuffer(b"".join(palettes), self._words).reshape(16, 16)
+        return got, seen.get(HASH)

@@ -15,6 +15,10 @@ import sys
 import time
 from itertools import starmap
 
+TYPE_CHECKING = False  # `typing` is slow to import
+if TYPE_CHECKING:
+    from typing import Any
+
 _GUARD = bytes(range(128, 256)) * 4  # no byte of it is a colour index
 _C_TYPES = {
     "void": None,
@@ -53,25 +57,25 @@ class Host:
         self.arena = Arena(2**20)
         self.kept: list[object] = []
 
-    def call(self, name: str, args: list[object], repeats: int) -> tuple[list[object], str]:
-        """The results, or the output buffers if the call has one, and any abuse of a buffer.
-
-        With `repeats`, the call is made for 0, 1, 2 and so on as its second argument.
-        """
-        lists = [[args[0], number, *args[2:]] for number in range(repeats)] or [args]
+    def call(self, name: str, args: list[object], count: int) -> object:
+        lists = [[args[0], number, *args[2:]] for number in range(count)] or [args]
         for position, argument in enumerate(args):
-            if isinstance(argument, tuple):
+            if isinstance(argument, str):
+                args[position] = argument.encode()
+            elif isinstance(argument, tuple):
                 made = [self._call_with_buffer(name, each, position, *argument) for each in lists]
-                return [result for result, _ in made], max(abuse for _, abuse in made)
-        return list(starmap(self.functions[name], lists)), ""
+                break
+        else:
+            made = list(starmap(self.functions[name], lists))
+        return made if count else 0 if made[0] is None else made[0]
 
     def _call_with_buffer(
-        self, name: str, args: list[object], position: int, use: str, data: bytes, slack: int = 0
-    ) -> tuple[object, str]:
+        self, name: str, args: list[object], position: int, use: str, data: bytes, slack: int
+    ) -> object:
         if use == "kept":  # the library may hold on to this pointer
             args[position] = ctypes.create_string_buffer(data)
             self.kept.append(args[position])
-            return self.functions[name](*args), ""
+            return self.functions[name](*args)
         # An input ends at the fence, but for its slack, so that reading past it crashes.
         tail = _GUARD[:slack] + (_GUARD if use == "output" else b"")
         before = _GUARD + data + tail
@@ -86,9 +90,9 @@ class Host:
             result = after[len(_GUARD) : len(_GUARD) + len(data)]
             before = _GUARD + result + tail
         if after == before:
-            return result, ""
+            return result
         at = next(at for at in range(len(after)) if after[at] != before[at]) - len(_GUARD)
-        return result, f"it wrote to byte {at} of its {use} buffer, which has {len(data)} bytes"
+        raise BufferError(f"it wrote to byte {at} of its {use} buffer, which has {len(data)} bytes")
 
 
 class Watchdog:
@@ -113,7 +117,7 @@ def main() -> None:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
 
-    def reply(message: "list[str] | str | tuple[list[object], str]") -> None:
+    def reply(message: "Any") -> None:
         data = marshal.dumps(message)
         replies.write(len(data).to_bytes(4) + data)
         replies.flush()
@@ -130,11 +134,13 @@ def main() -> None:
     reply(list(host.functions))
     watchdog = Watchdog(seconds, load_seconds, nowhere)
     while header := requests.read(4):
-        for call in marshal.loads(requests.read(int.from_bytes(header))):
-            watchdog.busy_since = time.monotonic()
-            outcome = host.call(*call)
-            watchdog.busy_since = None
-            reply(outcome)
+        try:
+            for call in marshal.loads(requests.read(int.from_bytes(header))):
+                watchdog.busy_since = time.monotonic()
+                reply(host.call(*call))
+        except BufferError as abuse:
+            reply(str(abuse))
+        watchdog.busy_since = None
     os._exit(0)
 
 

@@ -10,8 +10,7 @@ from typing import TypeVar
 from conformance.api.calls import INIT, PRESENT, SHUTDOWN, WAIT
 from conformance.judge.lockstep import Disagreement
 from conformance.judge.notes import NotingLockstep
-from conformance.subjects.outside.subject import LibrarySubject
-from conformance.subjects.targets import Target
+from conformance.judge.subject import Target
 from conformance.trace.recording import Recording
 from conformance.trace.spool import Spool
 from conformance.trace.step import Step
@@ -47,9 +46,7 @@ class Judging:
         self._page = lru_cache(maxsize=16)(partial(_read_page, recording))
         subjects = [target.start() for target in targets]
         self.names = [subject.name for subject in subjects]
-        self.logs = {
-            each.name: LibraryLog(each) for each in subjects if isinstance(each, LibrarySubject)
-        }
+        self.logs = {each.name: LibraryLog(each.outside) for each in subjects if each.outside}
         self.lockstep = NotingLockstep(subjects)
         self._moment = Moment(self.lockstep.reference, subjects)
         self._steps = iter(recording)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from conformance.subjects.targets import Target
+from conformance.judge.subject import Target
 from joey.errors import InputError
 from tools.stepper.state.cursor import Cursor
 from tools.stepper.state.judging import Judging

@@ -11,7 +11,7 @@ from operator import attrgetter, itemgetter
 from conformance.api.description import NULL, STAGE
 from conformance.judge.baseline import Change, describe_change
 from conformance.judge.notes import Note
-from conformance.subjects.targets import Target
+from conformance.judge.subject import Target
 from joey.errors import InputError
 from joey.geometry import Rect
 from tools.replay.panes import DIFFERENCE, SIDES, BaselinePane, Pane, open_pane

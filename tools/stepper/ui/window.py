@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pygame
 
-from conformance.subjects.targets import LibraryTarget, Target
+from conformance.judge.subject import Target
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.errors import InputError
 from joey.files import whole_file
@@ -44,7 +44,7 @@ def show(
 ) -> None:
     title = f"{path or 'demo'} - joey view"
     with video(), closing(Watcher(path, options, baseline)) as watcher:
-        watcher.watch(each.library.path for each in targets if isinstance(each, LibraryTarget))
+        watcher.watch(file for each in targets for file in each.files)
         try:
             loaded = watcher.load()
         except InputError as error:

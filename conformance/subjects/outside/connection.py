@@ -1,0 +1,48 @@
+"""All that the judge needs in order to call an outside port, whatever processor it is for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from conformance.reference.surface import Surface
+
+# What it is for, its bytes, and how many bytes short of an aligned address it must end.
+# The port may hold on to the address of a "kept" one.
+Buffer = tuple[Literal["input", "output", "kept"], bytes, int]
+Argument = int | str | Buffer  # a number or an address; a path within the folder; a buffer
+# A call and its arguments. If the count is not 0, the call is made that many times, with 0, 1, 2
+# and so on as its second argument, and the result is a list.
+Request = tuple[str, Sequence[Argument], int]
+
+
+class Connection(ABC):
+    """One freshly loaded copy of a port."""
+
+    exports: frozenset[str]  # the jl calls that it has
+    byte_order: str  # "<" or ">"
+    config_format: str  # of jlConfigT, for `struct`
+    has_ended = False  # a crash or a hang has left it unable to take more calls
+    last_call = ""  # the one at which `call_all` stopped
+
+    @abstractmethod
+    def call(self, name: str, arguments: Sequence[Argument]) -> Any:
+        """The output buffer's bytes if there is one, and otherwise the result.
+
+        NULL is 0, and a text is bytes. A crash, a hang or a stray write raises `Mismatch`.
+        """
+
+    def call_all(self, requests: Sequence[Request]) -> list[Any]:
+        """Where a round trip is costly, a subclass makes all the calls in one."""
+        results = []
+        for name, arguments, count in requests:
+            self.last_call = name
+            each = [self.call(name, [arguments[0], n, *arguments[2:]]) for n in range(count)]
+            results.append(each or self.call(name, arguments))
+        return results
+
+    def surely_holds(self, address: int, wanted: Surface) -> bool:
+        """Where reading back is slow, a glance at the surface's memory can stand in for it."""
+        return False
+
+    @abstractmethod
+    def close(self) -> None: ...
