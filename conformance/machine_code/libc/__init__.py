@@ -1,0 +1,27 @@
+"""The part of the C library that Python serves, for any CPU.
+
+Whoever runs the code looks a name up in `FUNCTIONS`, fetches the arguments that its `parameters`
+list, and calls `function.run(library, *arguments)`. The result may be out of its type's range, so
+pass an integer through `DataModel.wrap`.
+"""
+
+from conformance.machine_code.libc import (
+    allocation,
+    arithmetic,
+    formatting,
+    maths,
+    numbers,
+    scanning,
+    stdio,
+    strings,
+)
+from conformance.machine_code.libc.files import Files
+from conformance.machine_code.libc.library import Function, Library, NextArgument
+
+FUNCTIONS: dict[str, Function] = {
+    function.name: function
+    for part in (allocation, arithmetic, formatting, maths, numbers, scanning, stdio, strings)
+    for function in part.serves.functions
+}
+
+__all__ = ["FUNCTIONS", "Files", "Function", "Library", "NextArgument"]

@@ -1,0 +1,73 @@
+"""What a served function is, and the state that such functions share."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from conformance.machine_code.heap import Heap
+from conformance.machine_code.libc.files import Files
+from conformance.machine_code.memory import POINTER, Memory
+
+# A last parameter of `...` or `va_list` arrives as one of these. It takes a C type.
+NextArgument = Callable[[str], Any]
+VARIABLE_ARGUMENTS = ("...", "va_list")
+
+Body = TypeVar("Body", bound=Callable[..., Any])
+
+
+@dataclass
+class Library:
+    memory: Memory
+    heap: Heap
+    files: Files
+    errno_address: int | None = None
+    token_rest: int = 0  # where `strtok` goes on
+    _constants: dict[bytes, int] = field(default_factory=dict)
+
+    def set_errno(self, number: int) -> None:
+        if self.errno_address is not None:
+            self.memory.store("int", self.errno_address, number)
+
+    def new_string(self, text: bytes) -> int:
+        address = self.heap.allocate(len(text) + 1)
+        if address:
+            self.memory.write(address, text + b"\0")
+        return address
+
+    def constant(self, text: bytes) -> int:
+        """The address of a string that the library owns."""
+        if text not in self._constants:
+            self._constants[text] = self.new_string(text)
+        return self._constants[text]
+
+
+@dataclass(frozen=True)
+class Function:
+    """Each type is "void", a key of `DataModel.sizes`, or one of `VARIABLE_ARGUMENTS`."""
+
+    name: str
+    result: str
+    parameters: tuple[str, ...]
+    run: Callable[..., Any]
+
+
+class Served:
+    """A decorator that lists a Python function under one or more C prototypes."""
+
+    def __init__(self) -> None:
+        self.functions: list[Function] = []
+
+    def __call__(self, *prototypes: str) -> Callable[[Body], Body]:
+        def register(body: Body) -> Body:
+            for prototype in prototypes:
+                result, name, listed = re.split(r"(\w+)\(", prototype.removesuffix(")"))
+                parameters = tuple(_plain(each) for each in listed.split(",") if each != "void")
+                self.functions.append(Function(name, _plain(result), parameters, body))
+            return body
+
+        return register
+
+
+def _plain(c_type: str) -> str:
+    return POINTER if "*" in c_type else c_type.strip()

@@ -1,0 +1,90 @@
+"""`<math.h>`. A `float` function is the `double` one, rounded, and so is a `long double` one."""
+
+import math
+import struct
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from conformance.machine_code.libc.library import Library, Served
+
+serves = Served()
+
+_SUFFIXES = {"": "double", "f": "float", "l": "double"}
+_SAME_IN_PYTHON = "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 "
+_SAME_IN_PYTHON += "log log2 log10 log1p sqrt cbrt fabs erf erfc"
+_NUMPY_NAMES = {"pow": "power", "gamma": "exp", "lgamma": "exp", "remainder": "fmod"}
+
+
+def _total(function: Callable[..., float], library: Library, *arguments: float) -> float:
+    """Where Python raises, C gives an infinity or a NaN. So does numpy, which is slower."""
+    try:
+        return function(*arguments)
+    except (ValueError, OverflowError):
+        with np.errstate(all="ignore"):
+            name = _NUMPY_NAMES.get(function.__name__, function.__name__)
+            return float(getattr(np, name)(*arguments))
+
+
+def _whole(rounding: Callable[[float], int]) -> Callable[[float], float]:
+    return lambda x: math.copysign(rounding(x), x) if math.isfinite(x) else x
+
+
+def _half_away(x: float) -> int:
+    return math.trunc(x) + math.trunc(2 * math.modf(x)[0])
+
+
+def _to_integer(rounding: Callable[[float], int], library: Library, x: float) -> int:
+    return rounding(x) if math.isfinite(x) else 0
+
+
+def _frexp(library: Library, x: float, exponent: int) -> float:
+    fraction, power = math.frexp(x)
+    library.memory.store("int", exponent, power)
+    return fraction
+
+
+def _modf(c_type: str, library: Library, x: float, whole: int) -> float:
+    fraction, integer = math.modf(x)
+    order = ">" if library.memory.model.byte_order == "big" else "<"
+    library.memory.write(whole, struct.pack(order + c_type[0], integer))
+    return fraction
+
+
+_OF_ONE: dict[str, Callable[..., float]] = {
+    **{name: getattr(math, name) for name in _SAME_IN_PYTHON.split()},
+    "tgamma": math.gamma,
+    "lgamma": math.lgamma,
+    "floor": _whole(math.floor),
+    "ceil": _whole(math.ceil),
+    "trunc": _whole(math.trunc),
+    "round": _whole(_half_away),
+    "rint": _whole(round),
+    "nearbyint": _whole(round),
+}
+_OF_TWO: dict[str, Callable[..., float]] = {
+    "atan2": math.atan2,
+    "pow": math.pow,
+    "fmod": math.fmod,
+    "remainder": math.remainder,
+    "hypot": math.hypot,
+    "copysign": math.copysign,
+    "fmin": lambda x, y: y if y < x or math.isnan(x) else x,
+    "fmax": lambda x, y: y if y > x or math.isnan(x) else x,
+    "fdim": lambda x, y: 0.0 if x <= y else x - y,
+}
+
+for _suffix, _real in _SUFFIXES.items():
+    for _name, _function in _OF_ONE.items():
+        serves(f"{_real} {_name}{_suffix}({_real})")(partial(_total, _function))
+    for _name, _function in _OF_TWO.items():
+        serves(f"{_real} {_name}{_suffix}({_real}, {_real})")(partial(_total, _function))
+    for _name in ("ldexp", "scalbn"):
+        serves(f"{_real} {_name}{_suffix}({_real}, int)")(partial(_total, math.ldexp))
+    for _prefix, _integer in {"l": "long", "ll": "long long"}.items():
+        serves(f"{_integer} {_prefix}round{_suffix}({_real})")(partial(_to_integer, _half_away))
+        serves(f"{_integer} {_prefix}rint{_suffix}({_real})")(partial(_to_integer, round))
+    serves(f"{_real} fma{_suffix}({_real}, {_real}, {_real})")(lambda _, x, y, z: x * y + z)
+    serves(f"{_real} frexp{_suffix}({_real}, int *)")(_frexp)
+    serves(f"{_real} modf{_suffix}({_real}, {_real} *)")(partial(_modf, _real))
