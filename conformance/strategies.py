@@ -10,9 +10,10 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from hypothesis import strategies as st
 
+from conformance.api.description import INT16, LINE, NIBBLE, Kind
+from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.subjects.outside.portable import MAX_AREA
 from conformance.trace.buffers import Transfer, paste_buffer, paste_step
-from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 
 __all__ = ["Paste", "colors", "lines", "palettes", "pastes", "points", "rectangles", "snaps"]
 
@@ -118,7 +119,7 @@ def _styles(size: int) -> dict[str, _Spans]:
     }
 
 
-_ACROSS, _DOWN = _styles(JL_SURFACE_WIDTH), _styles(JL_SURFACE_HEIGHT)
+_ACROSS, _DOWN = _styles(WIDTH), _styles(HEIGHT)
 Shapes = Sequence[tuple[_Spans, _Spans]]
 
 
@@ -166,13 +167,12 @@ _STRIDES = _mix(
     (12, [("exactly", n) for n in (16384, 32767, 32768, 32769, 40000, 65535)]),
 )
 _POINT_X, _POINT_Y = (
-    _mix((40, [0, -1, size - 1, size]), (60, _coordinates(size)))
-    for size in (JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT)
+    _mix((40, [0, -1, size - 1, size]), (60, _coordinates(size))) for size in (WIDTH, HEIGHT)
 )
-_LAST_X, _LAST_Y = JL_SURFACE_WIDTH - 1, JL_SURFACE_HEIGHT - 1
+_LAST_X, _LAST_Y = WIDTH - 1, HEIGHT - 1
 _CORNERS = [*[None] * 20, (0, 0), (_LAST_X, 0), (0, _LAST_Y), *[(_LAST_X, _LAST_Y)] * 3]
 NIBBLES = [*[0, 15] * 4, *range(16)]
-LINES = _mix((3, [0, 199, 199, 1, 198, 127, 128]), (3, range(JL_SURFACE_HEIGHT)))
+LINES = _mix((3, [0, 199, 199, 1, 198, 127, 128]), (3, range(HEIGHT)))
 ANY_SEED = range(2**30)
 SEEDS = evenly(ANY_SEED)
 _CLEAN = bytes(byte & 15 for byte in range(256))
@@ -186,6 +186,12 @@ def rectangle(pick: Pick, shapes: Shapes = ANY_SHAPE, scale: int = 1) -> tuple[i
 
 def point(pick: Pick) -> tuple[int, int]:
     return pick(_CORNERS) or (pick(_POINT_X), pick(_POINT_Y))
+
+
+def any_value(pick: Pick, kind: Kind) -> int:
+    """For a parameter that is no part of a rectangle."""
+    tables = {NIBBLE: NIBBLES, LINE: LINES, INT16: _POINT_X}
+    return pick(tables.get(kind) or pick([(kind.low, kind.high), range(kind.low, kind.high + 1)]))
 
 
 def transfer(pick: Pick, shapes: Shapes = ANY_SHAPE, rows_may_overlap: bool = False) -> Transfer:

@@ -30,21 +30,19 @@ class NamedPath(click.Path):
 PATH, FOLDER = NamedPath(), NamedPath(file_okay=False)
 
 
-class Finite(click.FloatRange):
+def finite(text: Any, *_: object) -> float:
     """click lets `nan` through any range."""
+    if not math.isfinite(number := float(click.FLOAT.convert(text, None, None))):
+        raise click.BadParameter(f"{text} is not finite")
+    return number
 
-    name = "number"
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        return number if math.isfinite(number) else self.fail(f"{value} is not finite", param, ctx)
-
-    def _describe_range(self) -> str:
-        return "" if self.min is None else super()._describe_range()
+def _duration(text: str) -> float:
+    return float(click.FloatRange(0, 10**7, min_open=True).convert(finite(text), None, None))
 
 
 DEFAULT_FUZZ_SECONDS = 20
-SECONDS = Finite(0, 10**7, min_open=True)
+SECONDS = _duration
 
 
 @dataclass(frozen=True)
@@ -153,12 +151,12 @@ source_options = _gathered(
         help="At most N frames of a program (600); N of a ScinthDef (60) or a Model (24).",
     ),
     click.option("--dither", is_flag=True, help="Dither when fitting palettes."),
-    click.option("--time", type=Finite(), metavar="T", help="A ScinthDef's time at frame 0."),
+    click.option("--time", type=finite, metavar="T", help="A ScinthDef's time at frame 0."),
     _pairs(
         "--param",
         "parameters",
         click.STRING,
-        Finite(),
+        finite,
         metavar="NAME=VALUE",
         help="Set a ScinthDef's parameter.",
     ),

@@ -34,7 +34,7 @@ def c_program(steps: Iterable[Step]) -> Iterator[str]:
     )
     for number in sorted({STAGE, *(number for step in steps for number in step.surfaces())}):
         name = surface_name(number)
-        yield f"\nHELPER jlSurfaceT *{name};" + f" HELPER uint32_t {name}_hash;" * checks.hashes
+        yield f"\nHELPER jlSurfaceT *{name};"
     parts = 0
     for count, block in enumerate(_blocks(steps, Statements(checks))):
         if count % _STEPS_IN_A_FUNCTION == 0:

@@ -12,8 +12,8 @@ from conformance.export.sparse import sparse
 from conformance.judge.mismatch import surface_name
 from conformance.judge.subject import Expected
 from conformance.reference.machine import Reference
-from conformance.reference.surface import Surface
-from conformance.subjects.outside.hashes import content_key
+from conformance.reference.surface import Bytes, Surface
+from conformance.subjects.outside.hashes import HashRules
 from conformance.subjects.outside.portable import portable, slack
 from conformance.subjects.outside.watch import Watch
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer
@@ -21,7 +21,6 @@ from conformance.trace.player import play_on_reference
 from conformance.trace.printing import C_WORDS, call_text
 from conformance.trace.slots import damage_of
 from conformance.trace.step import Step
-from joey.buffers import Bytes
 
 _LONGEST_ARRAY = 16_000  # C89 promises objects of 32,767 bytes, and a 16-bit int must index one
 REMEMBERED_HASHES = 1024  # the size of the table in runtime.c
@@ -58,20 +57,16 @@ class Statements:
         self._reference = Reference()
         self._watch = Watch()
         self._has_presented = False
-        self._content_ids: dict[bytes, int] = {}
-        self._contents: dict[int, bytes] = {}  # by surface, when its hash was last checked
+        self._hash_rules = HashRules(REMEMBERED_HASHES)
 
     def for_step(self, step: Step) -> tuple[list[str], list[str]]:
         """The statements that make the call, and those that check the surfaces afterwards."""
         expected = Expected(self._reference, play_on_reference(self._reference, step))
         due = self._watch.due_after(step, expected.named_by(step))
-        for number in self._watch.unseen:
-            self._contents.pop(number, None)  # only a single call is bound to change a hash
+        self._hash_rules.notice(step)
         given = portable(step)
         if given is None or CALLS[step.call].scope in (Scope.PYTHON, Scope.MARK):
             return [], []
-        if step.call == "jlSurfaceCreate":
-            self._contents.pop(step.args[0], None)
         making = list(self._make(given, expected.result))
         return making, self.check_surfaces(due)
 
@@ -93,7 +88,7 @@ class Statements:
         text = call_text(step, names, C_WORDS)
         match step.call:
             case "jlInit":
-                self._has_presented, self._contents = False, {}
+                self._has_presented, self._hash_rules = False, HashRules(REMEMBERED_HASHES)
                 yield f"start({step.args[0]}u);"
                 yield from ["stage = jlStageGet();"] * self.checks.stage
             case "jlShutdown":
@@ -166,13 +161,8 @@ class Statements:
         if self.checks.palettes:
             yield f"check_palettes({name}, {_crc(surface.palettes.astype('<u2'))});"
         if self.checks.hashes:
-            key = content_key(surface)
-            changed = self._contents.get(number, key) != key
-            self._contents[number] = key
-            if len(self._content_ids) < REMEMBERED_HASHES:
-                self._content_ids.setdefault(key, len(self._content_ids))
-            content = self._content_ids.get(key, -1)
-            yield f"check_hash({name}, &{name}_hash, {C_WORDS[changed]}, {content});"
+            place, is_new, unlike = self._hash_rules.demand(number, surface)
+            yield f"check_hash({name}, {place}, {is_new:d}, {-1 if unlike is None else unlike});"
 
 
 def _fill_buffer(buffer: Bytes, misalignment: int) -> Iterator[str]:

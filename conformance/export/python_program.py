@@ -5,62 +5,66 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from conformance.api.calls import CALLS, PASTE, READ_DISPLAY, SNAP
-from conformance.api.description import NULL, STAGE, Role, Scope
-from conformance.export.sparse import sparse
+from conformance.api.calls import (
+    CREATE,
+    FRAME_COUNT,
+    HASH,
+    INIT,
+    READ_DISPLAY,
+    SAVE,
+    SHUTDOWN,
+)
+from conformance.api.description import STAGE, Role, Scope
+from conformance.export.sparse import LISTED_BYTES, sparse
 from conformance.reference.machine import Reference
-from conformance.reference.surface import LAYOUTS
+from conformance.reference.surface import LAYOUTS, Bytes
+from conformance.subjects.outside.files import file_name
 from conformance.subjects.simulated import follow_display, model_of
-from conformance.trace.buffers import FILLER, Transfer, paste_buffer
+from conformance.trace.buffers import FILLER, paste_buffer
 from conformance.trace.player import play_on_reference
 from conformance.trace.printing import call_text
 from conformance.trace.slots import damage_of
 from conformance.trace.step import Step
-from joey.buffers import Bytes
 from joey.port import Port, to_rgb
-
-_LISTED_BYTES = 24  # a longer buffer is written in hex, or checked by its CRC
 
 
 def python_program(steps: Sequence[Step], port: type[Port]) -> str:
-    body = list(_statements(steps, port))
-    text = "\n".join(body)
-    modules = ["zlib"] * ("zlib." in text) + ["tempfile"] * ("folder" in text)
-    lines = [f"import {module}" for module in sorted(modules)]
-    if "folder" in text:
-        lines.append("from pathlib import Path")
-    lines += ["from joey import *", ""]
-    if "folder" in text:
-        lines += ["temporary = tempfile.TemporaryDirectory()", "folder = Path(temporary.name)"]
-    return "\n".join([*lines, *body]) + "\n"
+    text = "\n".join(_statements(steps, port))
+    head = "import zlib\n" if "zlib." in text else ""
+    if "folder" not in text:
+        return f"{head}from joey import *\n\n{text}\n"
+    head += (
+        "from pathlib import Path\nfrom tempfile import TemporaryDirectory\nfrom joey import *\n"
+    )
+    return f"{head}\ntemporary = TemporaryDirectory()\nfolder = Path(temporary.name)\n{text}\n"
 
 
 def _statements(steps: Sequence[Step], port: type[Port]) -> Iterator[str]:
     reference, display = Reference(), model_of(port)
     uses_stage = any(STAGE in step.surfaces() for step in steps)
     running = False
-    for step in steps if steps[0].call == "jlInit" else [Step("jlInit", (0,)), *steps]:
+    for step in steps if steps[0].call == INIT else [Step(INIT, (0,)), *steps]:
         result = play_on_reference(reference, step)
         display = follow_display(display, step, reference)
-        if step.call == "jlInit":
-            config = f"jlConfigT(maxSurfaces={step.args[0]}), " if step.args[0] else ""
-            yield from ["jlShutdown()"] * running
+        if step.call == INIT:
+            config = f"jlConfigT(maxSurfaces={step['config']}), " if step["config"] else ""
+            yield from ["jlShutdown()"] if running else []
             yield f"jlInit({config}port={port.name!r})"
-            yield from ["stage = jlStageGet()"] * uses_stage
+            yield from ["stage = jlStageGet()"] if uses_stage else []
         elif step.call == READ_DISPLAY:
             checksum = zlib.crc32(to_rgb(display.picture()).data)
             yield f"assert zlib.crc32(screenshot()) == 0x{checksum:08x}"
-        elif step.call == "jlFrameCount":
+        elif step.call == FRAME_COUNT:
             yield f"assert jlFrameCount() == {display.blanks}"
-        elif CALLS[step.call].scope is Scope.DAMAGE:
-            yield from _damage(step) if step.args[0] in reference.files else []
-        elif CALLS[step.call].scope is Scope.API:
+        elif step.row.scope is Scope.DAMAGE:
+            yield from _damage(step) if step["path"] in reference.files else []
+        elif step.row.scope is Scope.API:
             yield from _call(step, result)
-        if step.call == "jlSurfaceSaveFile" and result and port.layout.name in LAYOUTS:
-            saved = reference.surfaces[step.args[0]].file(port.layout.name, port.byte_order)
-            content = f"({_path(step.args[1])}).read_bytes()"
+        if step.call == SAVE and result and port.layout.name in LAYOUTS:
+            saved = reference.surfaces[step["src"]].file(port.layout.name, port.byte_order)
+            content = f"({_path(step['path'])}).read_bytes()"
             yield f"assert zlib.crc32({content}) == 0x{zlib.crc32(saved):08x}"
-        running = step.call != "jlShutdown"
+        running = step.call != SHUTDOWN
 
 
 def _call(step: Step, result: Any) -> Iterator[str]:
@@ -71,27 +75,27 @@ def _call(step: Step, result: Any) -> Iterator[str]:
     if "colors16" in values:
         names[Role.COLORS] = _words(values["colors16"])
     text = call_text(step, names)
-    if step.call == PASTE:
+    if step.row.source:
         yield from _buffer(paste_buffer(step))
-    if step.call == SNAP:
-        yield f"dst = bytearray([0x{FILLER:02X}]) * {Transfer.of(step).size}"
+    if step.row.target:
+        yield f"dst = bytearray([0x{FILLER:02X}]) * {result.size}"
         yield text
-        if result.size <= _LISTED_BYTES:
+        if result.size <= LISTED_BYTES:
             yield f"assert list(dst) == {result.tolist()}"
         else:
             yield f"assert zlib.crc32(dst) == 0x{zlib.crc32(result):08x}"
-    elif result is None or step.call == "jlSurfaceCreate":
+    elif result is None or step.call == CREATE:
         yield text
     elif isinstance(result, bool):
         yield f"assert {'' if result else 'not '}{text}"
-    elif step.call == "jlSurfaceHash":
+    elif step.call == HASH:
         yield f"assert {text} == 0x{result:08x}"
     else:
         yield f"assert {text} == {_words(result) if isinstance(result, list) else result}"
 
 
 def _buffer(buffer: Bytes) -> Iterator[str]:
-    if buffer.size <= _LISTED_BYTES:
+    if buffer.size <= LISTED_BYTES:
         yield f"src = bytes({buffer.tolist()})"
         return
     background, runs = sparse(buffer, buffer.size)
@@ -104,12 +108,12 @@ def _buffer(buffer: Bytes) -> Iterator[str]:
 def _damage(step: Step) -> Iterator[str]:
     offset, data = damage_of(step)
     action = f"truncate({offset})" if data is None else f"seek({offset}); file.write({data!r})"
-    yield f'with open({_path(step.args[0])}, "r+b") as file:'
+    yield f"with ({_path(step['path'])}).open('r+b') as file:"
     yield f"    file.{action}"
 
 
 def _path(slot: int) -> str:
-    return 'folder / "missing" / "file"' if slot == NULL else f'folder / "file{slot}"'
+    return f'folder / "{file_name(slot)}"'
 
 
 def _words(words: Iterable[int]) -> str:

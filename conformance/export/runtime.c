@@ -362,16 +362,13 @@ HELPER void check_palettes(const jlSurfaceT *s, unsigned long wanted)
 #endif
 
 #if JL_USE_HASH
-/* The algorithm is the port's own. Equal contents have one number, or -1 once the table is full. */
-HELPER void check_hash(const jlSurfaceT *s, uint32_t *last, bool changed, int content)
+HELPER void check_hash(const jlSurfaceT *s, int place, int is_new, int unlike)
 {
     static uint32_t hashes[1024];
-    static int known;
     uint32_t hash = jlSurfaceHash(s);
-    if (changed && hash == *last) leave(1, "the surface changed, and its hash did not");
-    if (content == known) hashes[known++] = hash;
-    if (content >= 0 && hashes[content] != hash) leave(1, "equal content has another hash");
-    *last = hash;
+    if (is_new) hashes[place] = hash;
+    if (unlike >= 0 && hash == hashes[unlike]) leave(1, "the surface changed, and its hash did not");
+    if (hash != hashes[place]) leave(1, "equal content has another hash");
 }
 #endif
 

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from joey.buffers import Bytes
+from conformance.reference.surface import Bytes
 
+LISTED_BYTES = 24  # a longer buffer is written in runs, and checked by its CRC or not at all
 _SHORTEST_GAP = 24  # a shorter one takes less text to spell out than to skip
 
 

@@ -96,3 +96,70 @@ def stage_destroyed(machine: Machine, destroy: Replacement, s: jlSurfaceT | None
     if s is machine.stage:
         machine.jlSurfaceClear(s, 0)
     destroy(s)
+
+
+@plant("colours", "dos", "jlPaletteSet")
+def color_zero_kept(_: Machine, set_palette: Replacement, s: jlSurfaceT, *args: Any) -> None:
+    """colour 0 of the last palette is not made black"""
+    set_palette(s, *args)
+    s.palettes[15, 0] = args[1][0] & 0xFFF if args[0] == 15 else 0
+
+
+@plant("colours", "iigs", "jlPaletteGet")
+def low_bit_unread(_: Machine, get: Replacement, s: jlSurfaceT, palette: int) -> list[int]:
+    """a palette reads back without its lowest bit"""
+    return [word & ~1 for word in get(s, palette)]
+
+
+@plant("colours", "dvx", "jlScbSet")
+def line_is_signed(_: Machine, set_scb: Replacement, s: jlSurfaceT, line: int, to: int) -> None:
+    """a line number is kept in seven bits"""
+    set_scb(s, line % 128, to)
+
+
+@plant("colours", "hosted", "jlScbGet")
+def scb_has_three_bits(_: Machine, get: Replacement, s: jlSurfaceT, line: int) -> Any:
+    """an SCB reads back without its top bit"""
+    return get(s, line) & 7
+
+
+@plant("surfaces", "st", "jlSurfaceClear")
+def clear_resets_scbs(_: Machine, clear: Replacement, s: jlSurfaceT, color: int) -> None:
+    """a clear runs on into the SCBs"""
+    clear(s, color)
+    s.scbs[:] = color
+
+
+@plant("surfaces", "amiga", "jlSurfaceCreate")
+def born_dirty(machine: Machine, create: Replacement) -> Any:
+    """a new surface takes the stage's palettes"""
+    if surface := create():
+        surface.palettes[:] = machine.stage.palettes
+    return surface
+
+
+@plant("surfaces", "x68000", "jlInit")
+def stage_uncleared(machine: Machine, init: Replacement, config: Any) -> Any:
+    """the stage starts with its last SCB set"""
+    started, machine.stage.scbs[199] = init(config), 1
+    return started
+
+
+@plant("surfaces", "dos", "jlShutdown")
+def shutdown_objects(machine: Machine, shut_down: Replacement) -> None:
+    """a shutdown fails if the stage has not been presented"""
+    if machine.dirty.rects():
+        raise AssertionError("the stage is dirty")
+    shut_down()
+
+
+@plant("surfaces", "iigs", "jlStageGet")
+def stage_moves(machine: Machine, get: Replacement) -> Any:
+    """after a blank there is no stage"""
+    return None if machine.port.blanks else get()
+
+
+@plant("surfaces", "dvx", "jlLastError")
+def error_from_nowhere(machine: Machine, get: Replacement) -> Any:
+    """a blank sets the last error"""
+    return "blank" if machine.port.blanks else get()

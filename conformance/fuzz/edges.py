@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from conformance.api.calls import COPY_RECT, PASTE, PRESENT, SNAP, WAIT
-from conformance.api.description import STAGE, WRITTEN
+from conformance.api.areas import visible_part
+from conformance.api.calls import PALETTE_SET, PASTE, PRESENT, WAIT
+from conformance.api.description import STAGE
+from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer
 from conformance.trace.step import Step
-from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
-from joey.geometry import clip
 
 
 def count_edges(steps: Iterable[Step]) -> Counter[str]:
@@ -19,11 +19,11 @@ def count_edges(steps: Iterable[Step]) -> Counter[str]:
         counts.update(_edges(step))
         if step.call == PRESENT:
             counts["double present"] += not waited
-            counts["palette-only present"] += since_present == {"jlPaletteSet"}
+            counts["palette-only present"] += since_present == {PALETTE_SET}
             counts["present with nothing new"] += since_present == set()
             since_present, waited = set(), False
         waited = waited or step.call == WAIT
-        if since_present is not None and (WRITTEN, STAGE) in step.typed():
+        if since_present is not None and step.written() == STAGE:
             since_present.add(step.call)
     return counts
 
@@ -31,7 +31,7 @@ def count_edges(steps: Iterable[Step]) -> Counter[str]:
 def _edges(step: Step) -> Iterator[str]:
     values = step.named()
     hits: dict[str, bool] = {}
-    if step.call in (PASTE, SNAP):
+    if step.row.buffer:
         transfer = Transfer.of(step)
         if transfer == WHOLE_TRANSFER:
             return  # noise, which is not aimed at anything
@@ -39,10 +39,10 @@ def _edges(step: Step) -> Iterator[str]:
         if transfer.visible():
             hits |= _buffer_edges(transfer)
         hits["high-nibble junk"] = step.call == PASTE and max(values["src"][:64], default=0) > 15
-    elif step.call in (COPY_RECT, "jlFillRect"):
+    elif values.keys() >= {*"xywh"}:
         hits = _rectangle_edges(*(values[name] for name in "xywh"))
     elif "line" in values or "lastLine" in values:
-        hits["last SCB"] = values.get("line", values.get("lastLine")) == JL_SURFACE_HEIGHT - 1
+        hits["last SCB"] = values.get("line", values.get("lastLine")) == HEIGHT - 1
     if "colors16" in values:
         hits["last palette"] = values["palette"] == 15
     hits["file of the wrong length"] = step.call == "damageLength"
@@ -52,17 +52,17 @@ def _edges(step: Step) -> Iterator[str]:
 
 
 def _rectangle_edges(x: int, y: int, w: int, h: int) -> dict[str, bool]:
-    visible = clip(x, y, w, h)
+    visible = visible_part(x, y, w, h)
     hits = {"zero size": not w or not h, "sum past 16 bits": max(x + w, y + h, w) > 0x7FFF}
     if visible is None:
         return hits | {"wholly off screen": bool(w and h)}
-    across = {"left": x < 0, "right": x + w > JL_SURFACE_WIDTH}
-    down = {"top": y < 0, "bottom": y + h > JL_SURFACE_HEIGHT}
+    across = {"left": x < 0, "right": x + w > WIDTH}
+    down = {"top": y < 0, "bottom": y + h > HEIGHT}
     hits |= {f"cut by the {side}": cut for side, cut in (across | down).items()}
     hits |= {f"{v} {u} corner": down[v] and across[u] for v in down for u in across}
-    ends = [end for end in (visible.left, visible.right) if 0 < end < JL_SURFACE_WIDTH]
+    ends = [end for end in (visible.left, visible.right) if 0 < end < WIDTH]
     return hits | {
-        "last row": visible.bottom == JL_SURFACE_HEIGHT,
+        "last row": visible.bottom == HEIGHT,
         "ends inside a pair": any(end % 2 for end in ends),
         "ends on a 2-pixel boundary": any(end % 8 in (2, 4, 6) for end in ends),
         "ends on an 8-pixel boundary": any(end % 16 == 8 for end in ends),

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from conformance.api.calls import COPY_RECT, PASTE, SNAP
+from conformance.api.areas import GROUP
+from conformance.api.calls import CALLS, COPY_RECT, CREATE, FILL, INIT, PASTE, SNAP
 from conformance.fuzz.shard import Tally
 from conformance.judge.subject import Target
+from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.subjects.outside.watch import LOOK_AWAY
 from conformance.trace.buffers import FILLER, WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Step
-from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
-from joey.geometry import GROUP
 
-RECTANGLE_CALLS = (PASTE, SNAP, COPY_RECT, "jlFillRect")
+RECTANGLE_CALLS = (PASTE, SNAP, COPY_RECT, FILL)
 _OVERHANG = 33  # two whole groups and a pixel
 _STARTS_IN_A_SHARD = 8
 
@@ -26,7 +26,7 @@ class Sweep(NamedTuple):
 
     @property
     def size(self) -> int:
-        return JL_SURFACE_HEIGHT if self.vertical else JL_SURFACE_WIDTH
+        return HEIGHT if self.vertical else WIDTH
 
     @property
     def starts(self) -> range:
@@ -59,7 +59,7 @@ def sweeps(calls: Sequence[str]) -> list[Sweep]:
         Sweep(call, vertical, double_wide)
         for vertical in (False, True)
         for call in calls
-        for double_wide in ((False, True) if call in (PASTE, SNAP) else (False,))
+        for double_wide in ((False, True) if CALLS[call].buffer else (False,))
     ]
 
 
@@ -76,8 +76,8 @@ class ExhaustiveShard:
 
     def run(self) -> Tally:
         tally = Tally()
-        steps = [Step("jlInit", (0,))] * self.has_init
-        steps += [Step("jlSurfaceCreate", (number,)) for number in (1, 2)]
+        steps = [Step(INIT, (0,))] if self.has_init else []
+        steps += [Step(CREATE, (number,)) for number in (1, 2)]
         for start in self.starts:
             steps += self._steps(start)
         tally.judge(steps, self.targets)
@@ -96,7 +96,7 @@ class ExhaustiveShard:
 
         if sweep.call == COPY_RECT:
             yield paste_step(2, WHOLE_TRANSFER, noise(inks, WHOLE_TRANSFER.size))
-        lanes = JL_SURFACE_WIDTH // GROUP if sweep.vertical else JL_SURFACE_HEIGHT
+        lanes = WIDTH // GROUP if sweep.vertical else HEIGHT
         for length in sweep.lengths(start):
             lane = length % lanes
             if length == 0 or (lane == 0 and sweep.call != SNAP):
@@ -109,7 +109,8 @@ class ExhaustiveShard:
                 yield paste_step(1, shape, noise(inks, shape.kept_size()))
             elif sweep.call == SNAP:
                 # The buffer is the result, so the surface is read back only after the last.
-                yield from [LOOK_AWAY] * (length != sweep.lengths(start)[-1])
+                if length != sweep.lengths(start)[-1]:
+                    yield LOOK_AWAY
                 yield Step(SNAP, (1, *shape))
             elif sweep.call == COPY_RECT:
                 yield Step(COPY_RECT, (1, 2, *rectangle))

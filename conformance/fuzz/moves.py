@@ -2,16 +2,31 @@
 
 from collections.abc import Callable, Sequence
 
-from conformance.api.areas import WHOLE_AREA, visible_part
-from conformance.api.calls import COPY_RECT, SNAP
+from conformance.api.calls import (
+    CALLS,
+    CREATE,
+    DESTROY,
+    DRAW_PIXEL,
+    INIT,
+    LAST_ERROR,
+    LOAD,
+    PALETTE_SET,
+    SAVE,
+    SCB_SET,
+    SCB_SET_RANGE,
+    SHUTDOWN,
+    SNAP,
+)
 from conformance.api.description import NULL, STAGE
-from conformance.fuzz.plot import USUAL_SURFACES, Plot
+from conformance.fuzz.writer import USUAL_SURFACES, TraceWriter
+from conformance.reference.surface import FILE_SIZE
 from conformance.strategies import (
     ANY_SEED,
     ANY_SHAPE,
     LINES,
     NIBBLES,
     STRIPS,
+    any_value,
     palette,
     paste_data,
     point,
@@ -20,9 +35,8 @@ from conformance.strategies import (
 )
 from conformance.trace.buffers import Transfer, paste_step
 from conformance.trace.step import Step
-from joey.surface_file import FILE_SIZE
 
-Move = Callable[[Plot], None]
+Move = Callable[[TraceWriter], None]
 
 _LENGTHS = [*[FILE_SIZE - 1, FILE_SIZE + 1] * 3, 0, 1, 32000, 32200, 32768, 65424]
 _LENGTHS += [FILE_SIZE + 0x10000]  # right, in 16 bits
@@ -30,38 +44,38 @@ _BAD_SCBS = [16, 16, 16, 17, 31, 0x40, 0x80, 0x8F, 255, 15]
 _OTHER_JUNK = bytes(byte ^ 0x90 for byte in range(256))
 
 
-def paste(plot: Plot) -> None:
-    number, shape = plot.surface(), transfer(plot.pick, plot.shapes, rows_may_overlap=True)
-    data = paste_data(plot.pick(ANY_SEED), shape.kept_size())
-    plot.append(paste_step(number, shape, data))
-    if plot.watched and plot.one_in(8):  # the same pixels from other bytes must hash the same
-        plot.append(paste_step(number, shape, data.translate(_OTHER_JUNK)))
-    if data.count(data[:1]) == len(data):
-        plot.flatten(number, shape.visible())
+def plain(name: str) -> Move:
+    """For any call that takes surfaces and numbers: its row in the table says what to pick."""
+    parameters = CALLS[name].stored
+
+    def make(writer: TraceWriter) -> None:
+        surfaces = writer.pair() if len(CALLS[name].surfaces) > 1 else [writer.surface()]
+        place = rectangle(writer.pick, writer.shapes) if "w" in parameters else point(writer.pick)
+        values = dict(zip(CALLS[name].surfaces, surfaces, strict=False))
+        values |= zip("xywh", place, strict=False)
+        writer.add(name, *(values.get(p, any_value(writer.pick, k)) for p, k in parameters.items()))
+
+    return make
 
 
-def snap(plot: Plot) -> None:
-    plot.add(SNAP, plot.surface(), *transfer(plot.pick, plot.shapes))
+def paste(writer: TraceWriter) -> None:
+    number, shape = writer.surface(), transfer(writer.pick, writer.shapes, rows_may_overlap=True)
+    data = paste_data(writer.pick(ANY_SEED), shape.kept_size())
+    writer.append(paste_step(number, shape, data))
+    if writer.watched and writer.one_in(8):  # the same pixels from other bytes must hash the same
+        writer.append(paste_step(number, shape, data.translate(_OTHER_JUNK)))
 
 
-def copy_rect(plot: Plot) -> None:
-    (dst, src), area = plot.pair(), rectangle(plot.pick, plot.shapes)
-    plot.add(COPY_RECT, dst, src, *area)
-    plot.flatten(dst, visible_part(*area))
+def snap(writer: TraceWriter) -> None:
+    writer.add(SNAP, writer.surface(), *transfer(writer.pick, writer.shapes))
 
 
-def fill(plot: Plot) -> None:
-    number, area = plot.surface(), rectangle(plot.pick, plot.shapes)
-    plot.add("jlFillRect", number, *area, plot.pick(NIBBLES))
-    plot.flatten(number, visible_part(*area))
-
-
-def pixel(plot: Plot) -> None:
-    number, (x, y), color = plot.surface(), point(plot.pick), plot.pick(NIBBLES)
-    if "jlDrawPixel" in plot.calls and not plot.one_in(5):
-        plot.add("jlDrawPixel", number, x, y, color)
+def pixel(writer: TraceWriter) -> None:
+    number, (x, y), color = writer.surface(), point(writer.pick), writer.pick(NIBBLES)
+    if DRAW_PIXEL in writer.calls and not writer.one_in(5):
+        writer.add(DRAW_PIXEL, number, x, y, color)
     else:
-        plot.append(_dot(number, x, y, color))
+        writer.append(_dot(number, x, y, color))
 
 
 def _dot(number: int, x: int, y: int, color: int) -> Step:
@@ -69,163 +83,135 @@ def _dot(number: int, x: int, y: int, color: int) -> Step:
     return paste_step(number, shape, bytes([color]) * shape.kept_size())
 
 
-def sample(plot: Plot) -> None:
-    plot.add("jlSamplePixel", plot.surface(), *point(plot.pick))
+def set_palette(writer: TraceWriter) -> None:
+    number, which, words = writer.surface(), writer.pick(NIBBLES), list(palette(writer.pick))
+    writer.add(PALETTE_SET, number, which, tuple(words))
+    for _ in range(writer.pick([0, 1, 2])):  # then change one bit of one colour, or none
+        writer.show_on_stage()
+        words[writer.pick(NIBBLES)] ^= 1 << writer.pick(range(13))
+        writer.add(PALETTE_SET, number, which, tuple(words))
 
 
-def clear(plot: Plot) -> None:
-    plot.add("jlSurfaceClear", number := plot.surface(), plot.pick(NIBBLES))
-    plot.flatten(number, WHOLE_AREA)
+def set_scb_range(writer: TraceWriter) -> None:
+    first = writer.pick(LINES)
+    last = (
+        min(first + writer.pick([0, 0, 1, 2, 3]), 199) if writer.one_in(4) else writer.pick(LINES)
+    )
+    lines = (0, 199) if writer.one_in(4) else sorted((first, last))
+    writer.add(SCB_SET_RANGE, writer.surface(), *lines, writer.pick(NIBBLES))
 
 
-def copy(plot: Plot) -> None:
-    dst, src = plot.pair()
-    plot.add("jlSurfaceCopy", dst, src)
-    plot.flatten(dst, WHOLE_AREA)
-    plot.colored.discard(dst)
-
-
-def set_palette(plot: Plot) -> None:
-    number, which, words = plot.surface(), plot.pick(NIBBLES), list(palette(plot.pick))
-    plot.add("jlPaletteSet", number, which, tuple(words))
-    for _ in range(plot.pick([0, 1, 2])):  # then change one bit of one colour, or none
-        plot.show_on_stage()
-        words[plot.pick(NIBBLES)] ^= 1 << plot.pick(range(13))
-        plot.add("jlPaletteSet", number, which, tuple(words))
-
-
-def set_scb(plot: Plot) -> None:
-    plot.add("jlScbSet", plot.surface(), plot.pick(LINES), plot.pick(NIBBLES))
-
-
-def set_scb_range(plot: Plot) -> None:
-    first = plot.pick(LINES)
-    last = min(first + plot.pick([0, 0, 1, 2, 3]), 199) if plot.one_in(4) else plot.pick(LINES)
-    lines = (0, 199) if plot.one_in(4) else sorted((first, last))
-    plot.add("jlScbSetRange", plot.surface(), *lines, plot.pick(NIBBLES))
-
-
-def flip_bits(plot: Plot) -> None:
+def flip_bits(writer: TraceWriter) -> None:
     """The least that a call can change, where a loop over the content starts or ends."""
-    number, color = plot.surface(), plot.pick(NIBBLES)
-    x, y, which, entry = plot.pick([(0, 0, 0, 1), (319, 199, 15, 15), (319, 199, 15, 15)])
-    words = list(palette(plot.pick))
+    number, color = writer.surface(), writer.pick(NIBBLES)
+    x, y, which, entry = writer.pick([(0, 0, 0, 1), (319, 199, 15, 15), (319, 199, 15, 15)])
+    words = list(palette(writer.pick))
     for bit in (0, 1, 2, 4, 8):
         color ^= bit
-        words[entry] ^= bit << plot.pick([0, 4, 8])
-        plot.append(_dot(number, x, y, color))
-        plot.add("jlScbSet", number, y, color)
-        plot.add("jlPaletteSet", number, which, tuple(words))
+        words[entry] ^= bit << writer.pick([0, 4, 8])
+        writer.append(_dot(number, x, y, color))
+        writer.add(SCB_SET, number, y, color)
+        writer.add(PALETTE_SET, number, which, tuple(words))
 
 
-def swap(plot: Plot) -> None:
+def swap(writer: TraceWriter) -> None:
     """The same values in another order, which a hash that only adds them up cannot tell apart.
 
     One of each pair is all zeros, so that a weighted sum such as Adler-32 always can.
     """
-    number, which, words = plot.surface(), plot.pick(NIBBLES), palette(plot.pick)[:4]
-    shape = Transfer(16 * plot.pick(range(19)), plot.pick(range(200)), 32, 1, 32, False)
-    group, black = paste_data(plot.pick(ANY_SEED), 16), (0, 0, 0, 0)
+    number, which, words = writer.surface(), writer.pick(NIBBLES), palette(writer.pick)[:4]
+    shape = Transfer(16 * writer.pick(range(19)), writer.pick(range(200)), 32, 1, 32, False)
+    group, black = paste_data(writer.pick(ANY_SEED), 16), (0, 0, 0, 0)
     for pixels in (group + bytes(16), bytes(16) + group):
-        plot.append(paste_step(number, shape, pixels))
+        writer.append(paste_step(number, shape, pixels))
     for colors in (words + black, black + words):
-        plot.add("jlPaletteSet", number, which, black * 2 + colors)
+        writer.add(PALETTE_SET, number, which, black * 2 + colors)
 
 
-def ask(plot: Plot) -> None:
-    number = plot.surface()
-    plot.add("jlPaletteGet", number, plot.pick(NIBBLES))
-    plot.add("jlScbGet", number, plot.pick(LINES))
-    plot.add("jlSurfaceHash", number)
-    plot.add("jlStageGet")
-    plot.add("jlLastError")
-
-
-def use_files(plot: Plot) -> None:
-    if not plot.saved or not plot.one_in(4):
-        slot = NULL if plot.one_in(10) else plot.pick([0, 1])
-        plot.add("jlSurfaceSaveFile", plot.surface(), slot)
-        plot.saved += [slot] * (slot != NULL)
-    if "jlSurfaceLoadFile" not in plot.calls:
+def use_files(writer: TraceWriter) -> None:
+    if not writer.saved or not writer.one_in(4):
+        slot = NULL if writer.one_in(10) else writer.pick([0, 1])
+        writer.add(SAVE, writer.surface(), slot)
+        if slot != NULL:
+            writer.saved.append(slot)
+    if LOAD not in writer.calls:
         return
-    slot = plot.saved[-1] if plot.saved and not plot.one_in(10) else NULL
-    match plot.pick(range(5)) if slot != NULL else 0:
+    slot = writer.saved[-1] if writer.saved and not writer.one_in(10) else NULL
+    match writer.pick(range(5)) if slot != NULL else 0:
         case 2:
-            plot.add("damageLength", slot, plot.pick(_LENGTHS))
+            writer.add("damageLength", slot, writer.pick(_LENGTHS))
         case 3:
-            line = plot.pick([0, 199, 199, plot.pick(LINES)])  # one bad SCB among 200 good ones
-            plot.add("damageScb", slot, line, plot.pick(_BAD_SCBS))
+            line = writer.pick([0, 199, 199, writer.pick(LINES)])  # one bad SCB among 200 good ones
+            writer.add("damageScb", slot, line, writer.pick(_BAD_SCBS))
         case 4:
-            plot.add("damageColorZero", slot, plot.pick(NIBBLES))
-    number = plot.surface()
-    if plot.one_in(2):  # the file and the surface must differ, for a load to show
-        plot.colored.discard(number)
-        plot.make_noisy(number)
-        plot.settle()
-    plot.add("jlSurfaceLoadFile", number, slot)
-    plot.flatten(number, WHOLE_AREA)
-    plot.colored.discard(number)
+            writer.add("damageColorZero", slot, writer.pick(NIBBLES))
+    number = writer.surface()
+    if writer.one_in(2):  # the file and the surface must differ, for a load to show
+        writer.colored.discard(number)
+        writer.make_noisy(number)
+        writer.settle()
+    writer.add(LOAD, number, slot)
 
 
-def destroy(plot: Plot) -> None:
-    number = NULL if plot.one_in(6) else plot.surface()
+def destroy(writer: TraceWriter) -> None:
+    number = NULL if writer.one_in(6) else writer.surface()
     if number > STAGE:
-        plot.discard(number)
-        plot.create()  # it may be given the memory that was just freed
-        if plot.focus == number:
-            plot.focus = plot.created
+        writer.discard(number)
+        writer.create()  # it may be given the memory that was just freed
+        if writer.focus == number:
+            writer.focus = writer.created
     else:
-        plot.add("jlSurfaceDestroy", number)
+        writer.add(DESTROY, number)
 
 
-def churn(plot: Plot) -> None:
+def churn(writer: TraceWriter) -> None:
     """More surfaces in all than may live at once, and perhaps one too many."""
-    if 0 < plot.limit == len(plot.offscreen):
-        plot.created += 1
-        plot.add("jlSurfaceCreate", plot.created)
-        plot.add("jlLastError")
+    if 0 < writer.limit == len(writer.offscreen):
+        writer.created += 1
+        writer.add(CREATE, writer.created)
+        writer.add(LAST_ERROR)
         return
-    plot.watched = False
+    writer.watched = False
     for _ in range(70):
-        plot.create()
-    plot.watch_again()
+        writer.create()
+    writer.watch_again()
 
 
-def crowd(plot: Plot) -> None:
+def crowd(writer: TraceWriter) -> None:
     """Many surfaces at once, each of which must keep its own content."""
-    most = plot.limit or plot.pick([5, 9, plot.room])
+    most = writer.limit or writer.pick([5, 9, writer.room])
     for _ in range(most):
-        plot.create(most)
-    while len(plot.offscreen) > USUAL_SURFACES:
-        number = plot.pick(plot.offscreen)
-        plot.add(SNAP, number, 0, 0, 1, 1, 1, False)  # to name a surface is to have it checked
-        plot.discard(number)
+        writer.create(most)
+    while len(writer.offscreen) > USUAL_SURFACES:
+        number = writer.pick(writer.offscreen)
+        writer.add(SNAP, number, 0, 0, 1, 1, 1, False)  # to name a surface is to have it checked
+        writer.discard(number)
 
 
-def restart(plot: Plot) -> None:
-    if "jlInit" in plot.calls and plot.one_in(8):
-        plot.add("jlShutdown")
-        plot.start()
+def restart(writer: TraceWriter) -> None:
+    if INIT in writer.calls and writer.one_in(8):
+        writer.add(SHUTDOWN)
+        writer.start()
 
 
-def unwatched(plot: Plot, moves: Sequence[Move]) -> None:
+def unwatched(writer: TraceWriter, moves: Sequence[Move]) -> None:
     """Moves on one surface, with nothing read back until the last call."""
-    outermost = plot.watched
+    outermost = writer.watched
     if outermost:
-        plot.focus, plot.watched = plot.surface(), False
+        writer.focus, writer.watched = writer.surface(), False
     for move in moves:
-        move(plot)
+        move(writer)
     if outermost:
-        plot.focus = None
-        plot.watch_again()
+        writer.focus = None
+        writer.watch_again()
 
 
-def volley(move: Move) -> Move:
+def batch(move: Move) -> Move:
     """Reading a surface back costs more than most calls, so several share one look."""
 
-    def fire(plot: Plot) -> None:
-        plot.shapes, count = plot.pick([(ANY_SHAPE, 4), (ANY_SHAPE, 4), (STRIPS, 24)])
-        unwatched(plot, [move] * (count // plot.pick([2, 4, 4]) if plot.on_stage else count))
-        plot.shapes = ANY_SHAPE
+    def make_batch(writer: TraceWriter) -> None:
+        writer.shapes, count = writer.pick([(ANY_SHAPE, 4), (ANY_SHAPE, 4), (STRIPS, 24)])
+        unwatched(writer, [move] * (count // writer.pick([2, 4, 4]) if writer.on_stage else count))
+        writer.shapes = ANY_SHAPE
 
-    return fire
+    return make_batch

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from conformance.api.calls import API_CALLS, READ_DISPLAY
 from conformance.judge.subject import MOST_SURFACES, Target
-from conformance.subjects.outside.coverage import REQUIRED_CALLS, calls_to_use, unchecked, why_not
+from conformance.subjects.outside.coverage import calls_to_use, unchecked, why_not
 from joey.errors import InputError
 
 
@@ -22,7 +22,7 @@ class Plan:
     def unchecked(self) -> list[str]:
         room = room_of(self.targets)
         crowds = f"more than {room} surfaces at once, since jlSurfaceCreate then returns NULL"
-        return unchecked(self.exports) + [crowds] * (room < MOST_SURFACES)
+        return unchecked(self.exports) + ([crowds] if room < MOST_SURFACES else [])
 
     def target_named(self, name: str) -> Target:
         return next(target for target in self.targets if target.name == name)
@@ -35,7 +35,7 @@ def room_of(targets: Sequence[Target]) -> int:
 
 def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
     exports = frozenset(API_CALLS).intersection(*(target.calls for target in targets))
-    wanted = named or [*REQUIRED_CALLS, *[READ_DISPLAY] * (READ_DISPLAY in exports)]
+    wanted = named or [call for call in API_CALLS if call != READ_DISPLAY or call in exports]
     skipped = {call: reason for call in wanted if (reason := why_not(call, exports))}
     judged = frozenset(wanted) - skipped.keys()
     if not judged:

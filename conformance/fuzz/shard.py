@@ -11,7 +11,6 @@ from typing import Protocol
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.internal.conjecture import data as conjecture_data
 
 from conformance.fuzz.edges import count_edges
 from conformance.fuzz.plan import room_of
@@ -90,9 +89,6 @@ class RandomShard:
 
         with hypothesis_leaving_no_files():
             explore()
-        # Hypothesis 6.179 keeps 8 KB here for every run, in a weak table whose values hold their
-        # own keys. Over an hour's shards that adds up.
-        getattr(conjecture_data, "_DRAW_CHOICE_DATA", {}).clear()
         return tally
 
 

@@ -1,13 +1,23 @@
-"""Shrinks a failing trace: drops steps, then simplifies those that are left, until stuck."""
+"""Shrinks a failing trace, by editing its steps and replaying them on a fresh subject.
 
+It goes round until a whole round changes nothing. A round drops runs of steps, from half the
+trace down to one at a time, then puts one surface in the place of another, and then makes each
+step's arguments smaller and plainer. Hypothesis could only shrink the seeds of moves, and a
+smaller seed is no simpler a call, so this is our own.
+
+An edit is kept only if the trace still fails in the same way. Otherwise, on a port with two
+faults, the report of one could turn into a report of the other.
+"""
+
+import re
 import time
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from conformance.api.calls import CALLS, PASTE, WAIT
-from conformance.api.description import STAGE, Role, Scope
+from conformance.api.calls import CREATE, INIT, PASTE, STAGE_GET, WAIT
+from conformance.api.description import STAGE, Scope
 from conformance.fuzz.shard import Failure
 from conformance.fuzz.simpler import simplify
 from conformance.judge.lockstep import first_disagreement
@@ -23,6 +33,8 @@ from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator
 
 SHRINK_SECONDS = 30
+_NUMBERS = re.compile(r"(0x|\$)[0-9a-fA-F]+|-?\d[\d,.]*")
+_SHOWN_AT_ONCE = (Aspect.PIXELS, Aspect.SCBS, Aspect.PALETTES, Aspect.RESULT)
 
 
 @dataclass(frozen=True)
@@ -32,8 +44,8 @@ class Reproducer(Failure):
     @property
     def length(self) -> int:
         """The jl calls in it, not counting `jlInit` unless that is all."""
-        made = [step for step in self.steps if CALLS[step.call].scope is Scope.API]
-        return sum(step.call != "jlInit" for step in made) or 1
+        made = [step for step in self.steps if step.row.scope is Scope.API]
+        return sum(step.call != INIT for step in made) or 1
 
     def pictures(self) -> Pictures:
         """A fault that shows in no picture, such as a crash, gets the right one on both sides."""
@@ -54,7 +66,9 @@ class Reproducer(Failure):
         if mismatch.aspect is not Aspect.PIXELS:
             return [*self.steps, *mismatch.witness]
         on_stage = [STAGE in step.surfaces() for step in (*mismatch.witness, *self.steps)]
-        return [*self.steps, *[Step("jlStageGet")] * (on_stage[0] and not any(on_stage[1:]))]
+        return (
+            [*self.steps, Step(STAGE_GET)] if on_stage[0] and not any(on_stage[1:]) else self.steps
+        )
 
 
 def shrink(
@@ -63,7 +77,7 @@ def shrink(
     """Ctrl-C and the time limit both leave the best so far."""
     quick, steps = target, failure.steps
     if not target.simulation:
-        steps = [s if s.call == "jlInit" else given for s in steps if (given := portable(s))]
+        steps = [s if s.call == INIT else given for s in steps if (given := portable(s))]
     if failure.disagreement.mismatch.aspect is Aspect.HANG:
         quick = target.impatient()  # the result is confirmed with the full time limit
     shrinker = _Shrinker(failure, quick, calls, time.monotonic() + seconds)
@@ -82,7 +96,7 @@ def shrink(
     if best.disagreement.step is None and best.disagreement.mismatch.aspect is Aspect.DISPLAY:
         steps.append(Step(WAIT))  # a program sees the wrong page only once it is flipped to
     with suppress(KeyboardInterrupt):
-        if confirmed := _failure_of(steps, target):
+        if (confirmed := _failure_of(steps, target)) and _is_the_same(confirmed, best):
             best = confirmed
         elif quick is not target:
             best, remark = (
@@ -99,6 +113,24 @@ def _failure_of(steps: list[Step], target: Target) -> Failure | None:
     return Failure(steps[: found.index + 1], found) if found else None
 
 
+def _is_the_same(one: Failure, other: Failure) -> bool:
+    """Whether the same thing is wrong, and where both can tell, after the same call."""
+    first, second = one.disagreement.mismatch, other.disagreement.mismatch
+    if first.aspect is not second.aspect:
+        return False
+    if first.aspect in (Aspect.CRASH, Aspect.HANG, Aspect.MEMORY):  # the text says what, and where
+        return _NUMBERS.sub("", first.detail) == _NUMBERS.sub("", second.detail)
+    return len({_culprit(one), _culprit(other)} - {None}) < 2
+
+
+def _culprit(failure: Failure) -> str | None:
+    """Unknown if the failure may have lain unseen for a while."""
+    step, aspect = failure.disagreement.step, failure.disagreement.mismatch.aspect
+    if not step or aspect not in _SHOWN_AT_ONCE or LOOK_AWAY in failure.steps[-3:]:
+        return None
+    return step.call
+
+
 class _OutOfTime(Exception):
     pass
 
@@ -110,7 +142,7 @@ class _Shrinker:
         self._calls = calls
         self._deadline = deadline
         self._passed: set[int] = set()
-        self._first = int(failure.steps[0].call == "jlInit")  # a C port needs its jlInit
+        self._first = int(failure.steps[0].call == INIT)  # a C port needs its jlInit
 
     def attempt(self, candidate: list[Step]) -> bool:
         if time.monotonic() > self._deadline:
@@ -118,7 +150,7 @@ class _Shrinker:
         steps = list(_legal(candidate))
         key = hash(tuple(steps))
         failure = None if key in self._passed else _failure_of(steps, self._target)
-        if failure is None:
+        if failure is None or not _is_the_same(failure, self.best):
             self._passed.add(key)
             return False
         self.best = failure
@@ -136,8 +168,8 @@ class _Shrinker:
             for index in reversed(range(len(self.best.steps))):
                 for step in self.best.steps[index : index + 1]:
                     simplify(step, self._calls, partial(self._replace, index))
-            if self._first and self.best.steps[0].args[0]:
-                self._replace(0, Step("jlInit", (0,)))
+            if self._first and self.best.steps[0]["config"]:
+                self._replace(0, Step(INIT, (0,)))
 
     def _drop_steps(self) -> None:
         size = max(1, len(self.best.steps) // 2)
@@ -152,7 +184,7 @@ class _Shrinker:
     def _merge_surfaces(self) -> None:
         numbers = sorted({number for step in self.best.steps for number in step.surfaces()})
         for old in numbers[1:]:
-            created = Step("jlSurfaceCreate", (old,))
+            created = Step(CREATE, (old,))
             others = [step for step in self.best.steps if step != created]
             if len(others) < len(self.best.steps):
                 self.attempt([_renamed(step, {old: numbers[0]}) for step in others])
@@ -182,14 +214,10 @@ def _legal(steps: Iterable[Step]) -> Iterator[Step]:
 
 
 def _renamed(step: Step, numbers: dict[int, int]) -> Step:
-    roles = (Role.SURFACE, Role.NEW_SURFACE)
-    args = (
-        numbers.get(value, value) if kind.role in roles else value for kind, value in step.typed()
-    )
-    return Step(step.call, tuple(args))
+    return step.replace(**{name: numbers.get(step[name], step[name]) for name in step.row.surfaces})
 
 
 def _renumbered(steps: list[Step]) -> list[Step]:
-    created = dict.fromkeys(step.args[0] for step in steps if step.call == "jlSurfaceCreate")
+    created = dict.fromkeys(step["number"] for step in steps if step.call == CREATE)
     numbers = {old: new for new, old in enumerate(created, start=1)}
     return [_renamed(step, numbers) for step in steps]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Set
 import numpy as np
 
 from conformance.api.areas import GROUP
-from conformance.api.calls import CALLS, PASTE
+from conformance.api.calls import CLEAR, PASTE
 from conformance.api.description import Role
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer, paste_step, rows_of
@@ -14,14 +14,14 @@ from conformance.trace.step import Step
 
 def complexity(step: Step) -> tuple[int, ...]:
     """Shrinking only ever lowers this, so it ends."""
-    data = step.args[5] if step.call == PASTE else b""
+    data = step[step.row.source] if step.row.source else b""
     values = step.named()
     sizes = values.get("w", 0) + values.get("h", 0)
     numbers = sum(abs(value) for kind, value in step.typed() if kind.role is Role.VALUE)
     colors = len(set(values.get("colors16", ())))
     # A long buffer prints shortest when its rows are like the filler between them.
     padded = len(data) > 64 and Transfer.of(step).size > len(data)
-    variety = len({*data, *[FILLER] * padded})
+    variety = len({*data, FILLER} if padded else {*data})
     return step.call == PASTE, len(data), sizes, numbers, variety, sum(data[:64]), colors
 
 
@@ -43,11 +43,11 @@ def simplify(step: Step, calls: Set[str], still_fails: Callable[[Step], bool]) -
                 changes[keep_end_from] = values[keep_end_from] + scale * (values[name] - size)
             return offer(_with_values(step, changes))
 
-        _search_down(abs(step.named()[name]), lowest, offer_size)
+        _search_down(abs(step[name]), lowest, offer_size)
 
-    if step.call == PASTE and "jlSurfaceClear" in calls and len(step.args[5]) > 64:
-        any(offer(Step("jlSurfaceClear", (step.args[0], color))) for color in (15, 1))
-    parameters = CALLS[step.call].stored
+    if step.call == PASTE and CLEAR in calls and len(step["src"]) > 64:
+        any(offer(Step(CLEAR, (step["dst"], color))) for color in (15, 1))
+    parameters = step.row.stored
     if "doubleWide" in parameters:
         offer(_with_values(step, {"doubleWide": False}))
     for start, length in (("y", "h"), ("x", "w")) if "w" in parameters else ():
@@ -55,11 +55,11 @@ def simplify(step: Step, calls: Set[str], still_fails: Callable[[Step], bool]) -
         lower(length, lowest=1, keep_end_from=start)
     for name, kind in parameters.items():
         if name.endswith("Stride"):
-            any(offer(_with_values(step, {name: step.args[3] + padding})) for padding in (0, 1))
+            any(offer(_with_values(step, {name: step["w"] + padding})) for padding in (0, 1))
         if kind.role is Role.VALUE and name not in ("w", "h", "doubleWide"):
             lower(name)
     if step.call == PASTE:
-        any(offer(step.replace(src=data)) for data in _plainer(step.args[5]))
+        any(offer(step.replace(src=data)) for data in _plainer(step["src"]))
     if "colors16" in parameters:
         any(offer(step.replace(colors16=(word,) * 16)) for word in (0xFFF, 0x123))
 
@@ -89,7 +89,7 @@ def _with_values(step: Step, changes: dict[str, int]) -> Step:
     if step.call != PASTE:
         return changed
     old, new = Transfer.of(step), Transfer.of(changed)
-    screen = np.full((HEIGHT, WIDTH), step.args[5][0] if step.args[5] else 1, np.uint8)
+    screen = np.full((HEIGHT, WIDTH), step["src"][0] if step["src"] else 1, np.uint8)
     if (seen := old.visible()) and (window := old.window()):
         rows = rows_of(paste_buffer(step), old.stride, window)
         columns = (np.arange(seen.left, seen.right) - old.x) // old.scale - window.left
@@ -98,4 +98,4 @@ def _with_values(step: Step, changes: dict[str, int]) -> Step:
     if (seen := new.visible()) and (window := new.window()):
         columns = np.maximum(new.x + new.scale * np.arange(window.left, window.right), 0)
         kept = new.pack(screen[seen.top : seen.bottom, columns])
-    return paste_step(step.args[0], new, kept)
+    return paste_step(step["dst"], new, kept)

@@ -9,7 +9,8 @@ from conformance.export.c_listing import listing
 from conformance.export.c_program import c_program
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
-from conformance.fuzz.shard import RandomShard
+from conformance.fuzz.shard import Failure, RandomShard
+from conformance.fuzz.shrink import shrink
 from conformance.judge.lockstep import first_disagreement
 from conformance.subjects.outside.watch import LOOK_AWAY
 from conformance.trace.step import Step
@@ -122,3 +123,76 @@ def test_the_listing_is_c_that_runs(gcc, tmp_path):
     )
     subprocess.run(["./main"], cwd=tmp_path, check=True)
     assert "assert(jlSamplePixel(stage, 100, 100) == 14);" in listing(steps)
+
+
+def test_shrinking_keeps_to_the_fault_that_was_found(gcc, tmp_path):
+    overrun = before(COPY_RECT_WIDENS, "if (w > 40) r.right = 320;")
+    crash = before(COPY_RECT_WIDENS, "if (w == 1 || h == 1) abort();")
+    target = target_of(build(gcc, tmp_path, source_with(overrun, crash)))
+    steps = [*START, Step("jlSurfaceClear", (1, 3)), Step(COPY_RECT, (0, 1, 5, 5, 90, 90))]
+    failure = Failure(steps, first_disagreement(steps, [target.start()]))
+    shrunk = shrink(failure, target, target.calls)
+    assert (shrunk.disagreement.mismatch.aspect, shrunk.steps[-1]["h"]) == ("pixels", 2)
+
+
+CREATE_2, CLEAR_2 = Step("jlSurfaceCreate", (2,)), Step("jlSurfaceClear", (2, 3))
+SAVE_1 = Step("jlSurfaceSaveFile", (1, 0))
+SHOW = [Step("jlDrawPixel", (0, 0, 0, 1)), Step("jlStagePresent"), Step("jlWaitVBL")]
+WRITES = "    bool written = fwrite(src,"
+OPENS = '    FILE *file = fopen(path, "wb");'
+
+
+def saving(change):
+    return WRITES, f"jlSurfaceT out = *src; {change}; bool written = fwrite(&out,"
+
+
+# For each check of an outside port: a fault, a trace on which no other sees it, and its words.
+ONLY_ONE_CHECK = {
+    "jlInit's result": (
+        ("    flip_pending = false;\n    return true;", "return false;"),
+        [],
+        "returned False",
+    ),
+    "the new stage": (("    reset(&stage);", ""), [], "palette 0 of stage"),
+    "a number": (
+        ("{ return get(s, x, y); }", "{ return 1; }"),
+        [Step("jlSamplePixel", (1, -1, 0))],
+        "returned 1, wanted 0",
+    ),
+    "the same stage": (
+        ("{ return &stage; }", "{ static int n; return n++ ? pages : &stage; }"),
+        [Step("jlStageGet")],
+        "another surface",
+    ),
+    "a surface in use": (
+        ("= malloc(sizeof *s);", "= &stage;"),
+        [],
+        "still in use",
+    ),
+    "a snap's buffer": (
+        before(SNAP_START, "if (y < 0) return;"),
+        [Step("jlSurfaceSnapIndexed", (1, 0, -1, 1, 1, 1, False))],
+        "byte 0 of the buffer",
+    ),
+    "a surface that was not named": (
+        before("    memset(s->pixels, color", "stage.scbs[0] = 1;"),
+        [CREATE_2, CLEAR_2],
+        "SCB 0 of stage",
+    ),
+    "a save's result": (("== 0 && written", "== 0 && 0"), [SAVE_1], "returned False"),
+    "a save's error": (before(OPENS, 'last_error = "x";'), [SAVE_1], "set jlLastError"),
+    "a saved length": (before(WRITES, "fputc(0, file);"), [SAVE_1], "32713 bytes"),
+    "saved SCBs": (saving("out.scbs[199] = 1"), [SAVE_1], "byte 32199"),
+    "saved palettes": (saving("out.palettes[15][15] = 0"), [SAVE_1], "byte 32710"),
+    "a hash that stays": (("    return hash;", "return 1;"), [CREATE_2, CLEAR_2], "still 0000"),
+    "a hash that moves": (FAULTS["hash has the address"], [], "the same content"),
+    "the display": (("    flip_pending = true;", ""), SHOW, "of the display"),
+    "the display's high bits": (("*out++ = page", "*out++ = 0x1000 | page"), SHOW, "the display"),
+}
+
+
+@pytest.mark.parametrize("check", ONLY_ONE_CHECK)
+def test_each_check_catches_what_no_other_does(gcc, tmp_path, check):
+    edit, steps, words = ONLY_ONE_CHECK[check]
+    target = target_of(build(gcc, tmp_path, source_with(edit)))
+    assert words in first_disagreement([*START, *steps], [target.start()]).mismatch.detail

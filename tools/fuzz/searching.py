@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from conformance.api.calls import INIT
 from conformance.fuzz.exhaustive import RECTANGLE_CALLS, Sweep, exhaustive_shards, sweeps
 from conformance.fuzz.plan import Plan
 from conformance.fuzz.search import Search
@@ -55,7 +56,7 @@ def search_exhaustively(plan: Plan, workers: Workers) -> Outcome:
     chosen = sweeps([call for call in RECTANGLE_CALLS if call in plan.judged])
     if not chosen:
         raise InputError(f"--exhaustive is for these calls: {', '.join(RECTANGLE_CALLS)}")
-    search, shards = Search(), exhaustive_shards(plan.targets, chosen, "jlInit" in plan.used)
+    search, shards = Search(), exhaustive_shards(plan.targets, chosen, INIT in plan.used)
     with progress("trying every clip", len(shards)) as advance:
         search.run(shards, workers, advance)
     return Outcome(plan, search, workers.jobs, None, chosen)

@@ -31,7 +31,7 @@ def python_text(outcome: Outcome, found: Reproducer) -> str:
 def verdict_line(outcome: Outcome) -> str:
     plan = outcome.plan
     names = ", ".join(target.name for target in plan.targets)
-    one = len(plan.targets) == 1
+    s, es = ("s", "es") if len(plan.targets) == 1 else ("", "")
     if found := outcome.reproducer:
         return f"FAIL: {found.disagreement.port} breaks a rule in {counted(found.length, 'call')}"
     if outcome.status is Status.INTERRUPTED:
@@ -42,11 +42,11 @@ def verdict_line(outcome: Outcome) -> str:
         )
     if outcome.sweeps:
         cases = sum(sweep.cases for sweep in outcome.sweeps)
-        return f"OK: {names} agree{'s' * one} with the reference in all {cases:,} cases"
+        return f"OK: {names} agree{s} with the reference in all {cases:,} cases"
     if not plan.whole_api:
         judged = ", ".join(call for call in API_CALLS if call in plan.judged)
-        return f"OK: {names} pass{'es' * one} on {judged}; the other calls were not judged"
-    return f"OK: {names} conform{'s' * one}, as far as random testing can show"
+        return f"OK: {names} pass{es} on {judged}; the other calls were not judged"
+    return f"OK: {names} conform{s}, as far as random testing can show"
 
 
 def print_outcome(outcome: Outcome, files: list[Path], hint_out: bool) -> None:

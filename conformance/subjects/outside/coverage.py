@@ -2,52 +2,45 @@
 
 from collections.abc import Iterable, Set
 
-from conformance.api.calls import API_CALLS, COPY_RECT, PASTE, PRESENT, READ_DISPLAY, SNAP, WAIT
+from conformance.api import calls
+from conformance.api.calls import API_CALLS
 from joey.errors import InputError
 
-ESSENTIAL_CALLS = ("jlSurfaceCreate", "jlSurfaceDestroy", PASTE, SNAP)
-REQUIRED_CALLS = tuple(name for name in API_CALLS if name != READ_DISPLAY)
-_SET_COLORS = ("jlPaletteSet", "jlScbSet", "jlScbSetRange")
-_GET_COLORS = ("jlPaletteGet", "jlScbGet")
-_COLORS = (*_SET_COLORS, *_GET_COLORS)
-_DISPLAY = ("jlStageGet", PRESENT, WAIT, READ_DISPLAY, *_COLORS)
-_FILES = ("jlSurfaceSaveFile", "jlSurfaceLoadFile", "jlLastError", *_COLORS)
+ESSENTIAL_CALLS = (calls.CREATE, calls.DESTROY, calls.PASTE, calls.SNAP)
+DISPLAY_CALLS = (calls.STAGE_GET, calls.PRESENT, calls.WAIT, calls.READ_DISPLAY)
+_GET_COLORS = (calls.PALETTE_GET, calls.SCB_GET)
+COLOR_READERS = (*_GET_COLORS, calls.HASH, calls.READ_DISPLAY, calls.SAVE, calls.LOAD)
+_COLORS = (calls.PALETTE_SET, calls.SCB_SET, calls.SCB_SET_RANGE, *_GET_COLORS)
+_FILES = (calls.SAVE, calls.LOAD, calls.LAST_ERROR)
 
 # Without these, a call's effect cannot be seen at all.
 _NEEDS = {
-    "jlPaletteSet": ("jlPaletteGet",),
-    "jlScbSet": ("jlScbGet",),
-    "jlScbSetRange": ("jlScbGet",),
-    "jlSurfaceLoadFile": ("jlSurfaceSaveFile",),
-    PRESENT: ("jlStageGet",),
-    READ_DISPLAY: ("jlStageGet", PRESENT, WAIT),
+    calls.PALETTE_SET: (calls.PALETTE_GET,),
+    calls.SCB_SET: (calls.SCB_GET,),
+    calls.SCB_SET_RANGE: (calls.SCB_GET,),
+    calls.LOAD: (calls.SAVE,),
+    calls.PRESENT: (calls.STAGE_GET,),
+    calls.READ_DISPLAY: DISPLAY_CALLS,
 }
 # With these, more of its effect can be set up or seen.
 _HELPED_BY = {
-    "jlInit": ("jlStageGet", *_GET_COLORS),
-    "jlSurfaceCreate": _GET_COLORS,
-    "jlSurfaceDestroy": ("jlStageGet",),
-    "jlPaletteGet": ("jlPaletteSet",),
-    "jlScbGet": ("jlScbSet", "jlScbSetRange"),
-    "jlLastError": _FILES,
-    **dict.fromkeys(("jlSurfaceCopy", COPY_RECT, "jlSurfaceClear", "jlSurfaceHash"), _COLORS),
-    **dict.fromkeys(("jlSurfaceSaveFile", "jlSurfaceLoadFile"), _FILES),
-    **dict.fromkeys((PRESENT, WAIT, READ_DISPLAY), _DISPLAY),
+    calls.INIT: (calls.STAGE_GET, *_GET_COLORS),
+    calls.CREATE: _GET_COLORS,
+    calls.DESTROY: (calls.STAGE_GET,),
+    calls.PALETTE_GET: (calls.PALETTE_SET,),
+    calls.SCB_GET: (calls.SCB_SET, calls.SCB_SET_RANGE),
+    **dict.fromkeys((calls.COPY, calls.COPY_RECT, calls.CLEAR, calls.HASH), _COLORS),
+    **dict.fromkeys(_FILES, (*_FILES, *_COLORS)),
+    **dict.fromkeys(DISPLAY_CALLS[1:], (*DISPLAY_CALLS, *_COLORS)),
 }
 _SEEN_THROUGH = {
-    "palettes": ("jlPaletteGet",),
-    "SCBs": ("jlScbGet",),
-    "the stage": ("jlStageGet",),
-    "the display": ("jlStageGet", PRESENT, WAIT, READ_DISPLAY),
+    "palettes": (calls.PALETTE_GET,),
+    "SCBs": (calls.SCB_GET,),
+    "the stage": (calls.STAGE_GET,),
+    "the display": DISPLAY_CALLS,
 }
-_SHORT_NAMES = {
-    "jlsurfacepasteindexed": "paste",
-    "jlsurfacesnapindexed": "snap",
-    "jlfillrect": "fill",
-    "jlstagepresent": "present",
-    "jlsurfacesavefile": "save",
-    "jlsurfaceloadfile": "load",
-}
+_SHORT_NAMES = {"paste": calls.PASTE, "snap": calls.SNAP, "fill": calls.FILL}
+_SHORT_NAMES |= {"present": calls.PRESENT, "save": calls.SAVE, "load": calls.LOAD}
 
 
 def call_named(text: str) -> str:
@@ -55,7 +48,10 @@ def call_named(text: str) -> str:
     wanted = text.strip().lower().replace("-", "").replace("_", "")
     for name in API_CALLS:
         full = name.lower()
-        if wanted in (full, full[2:], full.removeprefix("jlsurface"), _SHORT_NAMES.get(full)):
+        if (
+            wanted in (full, full[2:], full.removeprefix("jlsurface"))
+            or _SHORT_NAMES.get(wanted) == name
+        ):
             return name
     raise InputError(f"there is no call {text!r}; the calls are {', '.join(API_CALLS)}")
 
@@ -70,7 +66,7 @@ def why_not(call: str, exports: Set[str]) -> str | None:
 
 def calls_to_use(judged: Iterable[str], exports: Set[str]) -> frozenset[str]:
     """The judged calls, and just those others that it takes to drive and see them."""
-    wanted = {"jlInit", *ESSENTIAL_CALLS}
+    wanted = {calls.INIT, *ESSENTIAL_CALLS}
     for call in judged:
         wanted |= {call, *_NEEDS.get(call, ()), *_HELPED_BY.get(call, ())}
     return frozenset(call for call in wanted if why_not(call, exports) is None)
@@ -79,6 +75,6 @@ def calls_to_use(judged: Iterable[str], exports: Set[str]) -> frozenset[str]:
 def unchecked(used: Set[str]) -> list[str]:
     return [
         f"{what}, without {', '.join(missing)}"
-        for what, calls in _SEEN_THROUGH.items()
-        if (missing := [call for call in calls if call not in used])
+        for what, needed in _SEEN_THROUGH.items()
+        if (missing := [call for call in needed if call not in used])
     ]

@@ -5,11 +5,10 @@ from tempfile import TemporaryDirectory
 
 from conformance.api.description import NULL
 from conformance.judge.mismatch import compare_file
-from conformance.reference.surface import Surface
+from conformance.reference.surface import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET, Surface
 from conformance.trace.slots import damaged
 from conformance.trace.step import Step
 from joey.files import whole_file
-from joey.surface_file import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 
 
 def file_name(slot: int) -> str:
@@ -27,7 +26,7 @@ class Files:
         return path.read_bytes() if path.exists() else b""
 
     def damage(self, step: Step) -> None:
-        if (path := self.folder / file_name(step.args[0])).exists():
+        if (path := self.folder / file_name(step["path"])).exists():
             path.write_bytes(damaged(path.read_bytes(), step))
 
     def prove_room(self) -> None:

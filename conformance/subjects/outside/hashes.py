@@ -1,41 +1,44 @@
-"""An outside port's hash is its own. Only two things are asked of it."""
+"""An outside port's hash is its own. Two things are asked of it, here and in an exported replay.
+
+Equal content hashes equal, and a single call that changes a surface changes its hash.
+"""
 
 import hashlib
+from collections import Counter
+from typing import NamedTuple
 
-from conformance.api.description import STAGE
-from conformance.judge.mismatch import Aspect, Mismatch, surface_name
+from conformance.api.calls import CREATE
 from conformance.reference.surface import Surface
 from conformance.trace.step import Step
 
-_REMEMBERED = 20_000  # contents; memory stays flat over a long trace
 
+class HashDemand(NamedTuple):
+    """Whoever checks keeps a table of hashes, with a place for each content."""
 
-def content_key(surface: Surface) -> bytes:
-    """Equal only for equal content. A 32-bit CRC would collide within one long trace."""
-    data = surface.pixels.tobytes() + surface.scbs.tobytes() + surface.palettes.tobytes()
-    return hashlib.sha256(data).digest()
+    place: int
+    is_new: bool  # the hash goes in that place; otherwise it must equal the one there
+    unlike: int | None  # it must differ from the hash in this place
 
 
 class HashRules:
-    def __init__(self) -> None:
-        self._by_content: dict[bytes, tuple[int, int]] = {}  # the hash, and whose it was
-        self._by_surface: dict[int, tuple[bytes, int]] = {}
+    def __init__(self, places: int) -> None:
+        self._size = places
+        self._by_content: dict[bytes, int] = {}
+        self._by_surface: dict[int, int] = {}
+        self._writes = Counter[int | None]()  # by surface, since it was last hashed
 
-    def forget(self, number: int) -> None:
-        self._by_surface.pop(number, None)
+    def notice(self, step: Step) -> None:
+        self._writes[step.written()] += 1
+        if step.call == CREATE:
+            self._by_surface.pop(step["number"], None)
 
-    def check(self, number: int, content: Surface, got: int) -> None:
-        if len(self._by_content) > _REMEMBERED:
-            self._by_content.clear()
-        key, name = content_key(content), surface_name(number)
-        old_key, old_hash = self._by_surface.get(number, (key, got))
-        self._by_surface[number] = key, got
-        witness = [Step("jlSurfaceHash", (number,))]
-        if key != old_key and got == old_hash:
-            detail = f"the call changed {name}, and its hash is still {got:08x}"
-            raise Mismatch(Aspect.HASH, detail, witness=witness)
-        earlier, owner = self._by_content.setdefault(key, (got, number))
-        if earlier != got:
-            witness += [Step("jlStageGet")] * (owner == STAGE)
-            detail = f"{name} hashes to {got:08x}, and the same content hashed to {earlier:08x}"
-            raise Mismatch(Aspect.HASH, detail, witness=witness)
+    def demand(self, number: int, content: Surface) -> HashDemand:
+        if len(self._by_content) == self._size:
+            self._by_content, self._by_surface = {}, {}
+        # A 32-bit CRC as the key would collide within one long trace.
+        data = content.pixels.tobytes() + content.scbs.tobytes() + content.palettes.tobytes()
+        known = len(self._by_content)
+        place = self._by_content.setdefault(hashlib.sha256(data).digest(), known)
+        before, self._by_surface[number] = self._by_surface.get(number, place), place
+        must_differ = self._writes.pop(number, 0) == 1 and before != place
+        return HashDemand(place, place == known, before if must_differ else None)

@@ -8,15 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from conformance.api.calls import API_CALLS
+from conformance.api.calls import API_CALLS, CREATE, INIT
 from conformance.judge.mismatch import Mismatch
 from conformance.judge.subject import MOST_SURFACES, Target
-from conformance.subjects.outside.arguments import c_arguments
+from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.subjects.outside.connection import Connection
 from conformance.subjects.outside.coverage import ESSENTIAL_CALLS
+from conformance.subjects.outside.session import Session
 from conformance.subjects.outside.subject import OutsideSubject
 from conformance.trace.step import Step
-from joey.constants import DEFAULT_MAX_SURFACES
 from joey.errors import InputError
 
 DEFAULT_TIMEOUT_SECONDS = 2.0
@@ -64,11 +64,10 @@ class OutsidePort(Target):
     def _measure_room(self) -> int:
         """A small pool is no fault. A crash here is: the search will meet it again."""
         with self._connected() as connection, suppress(Mismatch):
-            if "jlInit" in connection.exports:
-                init = Step("jlInit", (DEFAULT_MAX_SURFACES + 1,))
-                connection.call(init.call, c_arguments(init, {}, connection))
+            session = Session(connection, connection.exports)
+            session.look(Step(INIT, (DEFAULT_MAX_SURFACES + 1,)))
             for count in range(MOST_SURFACES):
-                if not connection.call("jlSurfaceCreate", []):
+                if not session.call(Step(CREATE, (1,))):
                     return max(count, _FEWEST_SURFACES)
         return MOST_SURFACES
 

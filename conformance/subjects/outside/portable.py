@@ -1,10 +1,10 @@
 """Keeps our own rulings away from a port that is bound only by JoeyLib's specification."""
 
-from conformance.api.calls import COPY_RECT, PASTE
+from conformance.api.areas import GROUP, visible_part
+from conformance.api.calls import INIT, PALETTE_SET
+from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
-from joey.constants import DEFAULT_MAX_SURFACES
-from joey.geometry import clip
 
 # A plain port may visit every pixel of a rectangle, seen or not, and must not be called hung.
 MAX_AREA = 2_500_000
@@ -12,17 +12,17 @@ MAX_AREA = 2_500_000
 
 def portable(step: Step) -> Step | None:
     """A step with the same effect that any right port can be given, or None if it has none."""
-    values = step.named()
-    if step.call == "jlInit":
+    row = step.row
+    if step.call == INIT:
         # Whether the stage counts, and what 0 means, are the port's own business.
-        return step.replace(config=min((values["config"] or DEFAULT_MAX_SURFACES) + 1, 0xFFFF))
-    if step.call == "jlPaletteSet":
-        return step.replace(colors16=tuple(word & 0xFFF for word in values["colors16"]))
-    if step.call in ("jlSurfaceCopy", COPY_RECT) and values["dst"] == values["src"]:
+        return step.replace(config=min((step["config"] or DEFAULT_MAX_SURFACES) + 1, 0xFFFF))
+    if step.call == PALETTE_SET:
+        return step.replace(colors16=tuple(word & 0xFFF for word in step["colors16"]))
+    if row.written and step.written() is None:  # a copy onto itself
         return None
-    if step.call == COPY_RECT and values["w"] == 0 and values["x"] % 16:
+    if row.widens and step["w"] == 0 and step["x"] % GROUP:
         return None
-    if step.call in (PASTE, COPY_RECT, "jlFillRect") and values["w"] * values["h"] > MAX_AREA:
+    if row.pixels and {"w", "h"} <= row.stored.keys() and step["w"] * step["h"] > MAX_AREA:
         return _visible_part(step)
     return step
 
@@ -37,12 +37,10 @@ def slack(step: Step) -> int:
 
 
 def _visible_part(step: Step) -> Step | None:
-    x, y, w, h = (step.named()[name] for name in "xywh")
-    if step.call != PASTE:
-        rect = clip(x, y, w, h)
-        return rect and step.replace(x=rect.left, y=rect.top, w=rect.width, h=rect.height)
-    transfer = Transfer.of(step)
-    window = transfer.window()
-    return window and step.replace(
-        x=x + transfer.scale * window.left, y=y + window.top, w=window.width, h=window.height
+    if step.row.source:
+        (x, y, *_), scale, part = (shape := Transfer.of(step)), shape.scale, shape.window()
+    else:
+        x, y, scale, part = 0, 0, 1, visible_part(*(step[name] for name in "xywh"))
+    return part and step.replace(
+        x=x + scale * part.left, y=y + part.top, w=part.width, h=part.height
     )

@@ -6,7 +6,6 @@ copy. So a trace can ask for a call to go unwatched, and the next call then meet
 
 from collections.abc import Iterable
 
-from conformance.api.calls import CALLS
 from conformance.api.description import Scope
 from conformance.trace.step import Step
 
@@ -15,17 +14,17 @@ LOOK_AWAY = Step("lookAway")
 
 class Watch:
     def __init__(self) -> None:
-        self.unseen: set[int] = set()  # surfaces that an unwatched call has named since a look
+        self._unseen: set[int] = set()  # surfaces that an unwatched call has named since a look
         self._looking_away = False
 
     def due_after(self, step: Step, named: Iterable[int]) -> list[int]:
         """The surfaces to read back now. Some may since have been destroyed."""
-        if CALLS[step.call].scope is not Scope.API:
+        if step.row.scope is not Scope.API:
             self._looking_away |= step == LOOK_AWAY
             return []
-        self.unseen.update(named)
+        self._unseen.update(named)
         if self._looking_away:
             self._looking_away = False
             return []
-        due, self.unseen = sorted(self.unseen), set()
+        due, self._unseen = sorted(self._unseen), set()
         return due

@@ -3,8 +3,18 @@
 from collections.abc import Sequence, Set
 from random import Random
 
-from conformance.api.areas import Area
-from conformance.api.calls import CALLS, PRESENT, READ_DISPLAY, WAIT
+from conformance.api.calls import (
+    CALLS,
+    CREATE,
+    DESTROY,
+    INIT,
+    PALETTE_SET,
+    PRESENT,
+    READ_DISPLAY,
+    SCB_SET_RANGE,
+    STAGE_GET,
+    WAIT,
+)
 from conformance.api.description import STAGE, Scope
 from conformance.strategies import ANY_SEED, ANY_SHAPE, Item
 from conformance.subjects.outside.watch import LOOK_AWAY
@@ -33,7 +43,7 @@ class Dice:
         return table[int((roll if self._until_altered else roll * 997 % 1) * len(table))]
 
 
-class Plot:
+class TraceWriter:
     """Writes one trace, and knows just enough of its state to keep it legal."""
 
     def __init__(self, pick: Dice, calls: Set[str], room: int) -> None:
@@ -50,11 +60,11 @@ class Plot:
         self.start()
 
     def start(self) -> None:
-        self.limit = USUAL_SURFACES if "jlInit" in self.calls and self.one_in(4) else 0
-        self.add("jlInit", self.limit)
+        self.limit = USUAL_SURFACES if INIT in self.calls and self.one_in(4) else 0
         self.flat: dict[int, int] = {}  # by live surface: how many pixels have lost their noise
         self.colored: set[int] = set()  # those whose SCBs and palettes are unlike any other's
-        if "jlStageGet" in self.calls:
+        self.add(INIT, self.limit)
+        if STAGE_GET in self.calls:
             self.flat[STAGE] = WHOLE_TRANSFER.size
         self.create()
 
@@ -72,6 +82,15 @@ class Plot:
 
     def append(self, step: Step) -> None:
         self.steps += [step] if self.watched else [LOOK_AWAY, step]
+        number, area, row = step.written(), step.area(), step.row
+        if (
+            number in self.flat
+            and area
+            and not (row.source and len(set(step[row.source][:64])) > 1)
+        ):
+            self.flat[number] += area.width * area.height
+            if row.palettes:
+                self.colored.discard(number)
 
     def watch_again(self) -> None:
         """From the last call on."""
@@ -106,14 +125,11 @@ class Plot:
             self.colored.add(number)
             watched, self.watched = self.watched, False
             for palette, first in ((0, 0), (random.randrange(1, 15), 40), (15, 170)):
-                self.add("jlPaletteSet", number, palette, tuple(random.sample(range(0x1000), 16)))
+                self.add(PALETTE_SET, number, palette, tuple(random.sample(range(0x1000), 16)))
                 if first:
-                    self.add("jlScbSetRange", number, first + random.randrange(30), 199, palette)
+                    self.add(SCB_SET_RANGE, number, first + random.randrange(30), 199, palette)
             if watched:
                 self.watch_again()
-
-    def flatten(self, number: int, rect: Area | None) -> None:
-        self.flat[number] += rect.width * rect.height if rect else 0
 
     def refresh(self) -> None:
         for number, flat in self.flat.items():
@@ -126,13 +142,13 @@ class Plot:
         if len(self.offscreen) >= min(most, self.room):
             self.discard(self.pick(self.offscreen))
         self.created += 1
-        self.add("jlSurfaceCreate", self.created)
+        self.add(CREATE, self.created)
         self.flat[self.created] = WHOLE_TRANSFER.size
         if self.watched and not self.one_in(5):
             self.make_noisy(self.created)
 
     def discard(self, number: int) -> None:
-        self.add("jlSurfaceDestroy", number)
+        self.add(DESTROY, number)
         del self.flat[number]
 
     def show(self) -> None:
