@@ -62,16 +62,20 @@ class TargetOptions:
     ports: tuple[str, ...] = ()
     lib: Path | None = None
     color_bits: int = 4
+    int_bits: int | None = None
 
     def targets(self, timeout: float | None) -> "list[Target]":
         from conformance.subjects.outside.port import DEFAULT_TIMEOUT_SECONDS
-        from conformance.subjects.shared_library.process import Library
-        from conformance.subjects.targets import choose_targets
+        from conformance.subjects.targets import choose_targets, outside_port
 
         if self.color_bits != 4 and not self.lib:
             raise click.UsageError("--color-bits goes with --lib")
+        if self.int_bits and not self.lib:
+            raise click.UsageError("--int-bits goes with --lib")
         seconds = timeout or DEFAULT_TIMEOUT_SECONDS
-        library = Library(self.lib.absolute(), seconds, self.color_bits) if self.lib else None
+        if self.lib is None:
+            return choose_targets(self.ports)
+        library = outside_port(self.lib, seconds, self.color_bits, self.int_bits)
         return choose_targets(self.ports, library)
 
 
@@ -135,6 +139,11 @@ seed_option = click.option(
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 4096), metavar="N", help="Processes to use (one a core)."
 )
+int_bits_option = click.option(
+    "--int-bits",
+    type=click.Choice([16, 32]),
+    help="The width of int in a 68000 port (found by trial).",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 source_options = _gathered(
@@ -173,8 +182,12 @@ target_options = _gathered(
         "--port", "ports", metavar="P", multiple=True, help="Only this port; can be repeated."
     ),
     single_option(
-        "--lib", type=PATH, metavar="LIB", help="A port of your own, as a shared library."
+        "--lib",
+        type=PATH,
+        metavar="LIB",
+        help="A port of your own: a shared library, or a 68000 ELF object.",
     ),
+    int_bits_option,
     click.option(
         "--color-bits",
         type=click.IntRange(3, 4),

@@ -8,5 +8,22 @@ from pathlib import Path
 
 
 def machine_code(listing: Path) -> bytes:
-    lines = (line.partition(";")[0].strip() for line in listing.read_text("utf-8").splitlines())
-    return b"".join(bytes.fromhex(line.split("  ")[0]) for line in lines if not line.endswith(":"))
+    return b"".join(map(_bytes, _lines(listing)))
+
+
+def labels(listing: Path) -> dict[str, int]:
+    """Each label's offset in the code."""
+    offsets, size = {}, 0
+    for line in _lines(listing):
+        if line.endswith(":"):
+            offsets[line[:-1]] = size
+        size += len(_bytes(line))
+    return offsets
+
+
+def _lines(listing: Path) -> list[str]:
+    return [line.partition(";")[0].strip() for line in listing.read_text("utf-8").splitlines()]
+
+
+def _bytes(line: str) -> bytes:
+    return b"" if line.endswith(":") else bytes.fromhex(line.split("  ")[0])

@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
 
 from conformance.judge.subject import Target
+from conformance.subjects.m68k.formats import is_68000_object
 from conformance.subjects.outside.port import OutsidePort
+from conformance.subjects.shared_library.process import Library
 from conformance.subjects.simulated import Simulated
 from joey import Machine
 from joey.errors import InputError
@@ -34,6 +38,18 @@ def port_target(name: str) -> PortTarget:
         return PortTarget(find_port(name))
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def outside_port(path: Path, timeout: float, color_bits: int, int_bits: int | None) -> OutsidePort:
+    if not (path.is_file() and is_68000_object(path)):
+        if int_bits:
+            raise InputError("--int-bits is for a 68000 object file, and this is not one", path)
+        return Library(path.absolute(), timeout, color_bits)
+    if not all(map(find_spec, ("machine68k", "elftools"))):
+        raise InputError('68000 code needs the `m68k` extra: pip install ".[m68k]"', path)
+    from conformance.subjects.m68k.port import M68kPort
+
+    return M68kPort(path.absolute(), timeout, color_bits, int_bits=int_bits)
 
 
 def choose_targets(ports: Sequence[str] = (), library: OutsidePort | None = None) -> list[Target]:

@@ -1,0 +1,100 @@
+"""A 68000 object file as a target. Trial calls tell how it was built and where it keeps pixels."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from conformance.api.calls import CREATE, INIT, LOAD, PASTE, SAVE
+from conformance.judge.lockstep import first_disagreement
+from conformance.judge.mismatch import Mismatch
+from conformance.reference.machine import DEFAULT_MAX_SURFACES
+from conformance.reference.surface import Surface
+from conformance.subjects.m68k.connection import Convention, M68kConnection
+from conformance.subjects.m68k.layout import Layout, Sample, find_layout, noise
+from conformance.subjects.m68k.linking import link
+from conformance.subjects.m68k.memory_map import HEAP
+from conformance.subjects.m68k.runtime import FUNCTIONS
+from conformance.subjects.outside.port import OutsidePort
+from conformance.subjects.outside.session import Session
+from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
+from conformance.trace.step import Step
+from joey.errors import InputError
+
+CYCLES_A_SECOND = 200_000_000  # of `timeout`, so that a hang does not depend on this computer
+
+_CONVENTIONS = (Convention(), Convention(16, 16), Convention(16, 32), Convention(32, 32, True))
+_TRIAL = (
+    Step(INIT, (0,)),
+    Step(CREATE, (1,)),
+    paste_step(1, Transfer(3, 5, 2, 1, 2, False), bytes([6, 9])),
+    Step(CREATE, (2,)),
+    Step("jlSurfaceCopy", (2, 1)),
+    Step(SAVE, (2, 0)),
+    Step(LOAD, (1, 0)),
+)
+
+
+@dataclass(frozen=True)
+class M68kPort(OutsidePort):
+    int_bits: int | None = None  # if the user has said
+    content: bytes = b""  # of the file, when it was opened
+    convention: Convention = _CONVENTIONS[0]
+    layouts: tuple[Layout, ...] = ()
+
+    def connect(self, folder: Path) -> M68kConnection:
+        image = link(self.content, self.path, frozenset(FUNCTIONS))
+        most_cycles = round(self.timeout * CYCLES_A_SECOND)
+        return M68kConnection(image, self.convention, folder, most_cycles, self.layouts)
+
+    def opened(self) -> Self:
+        port = OutsidePort.opened(replace(self, content=self.path.read_bytes(), layouts=()))
+        port = replace(port, convention=port._find_convention())
+        return replace(port, layouts=port._find_layouts())
+
+    def _find_convention(self) -> Convention:
+        """The one under which a short trace gets furthest. A wrong one fails almost at once."""
+        reached = {}
+        for convention in sorted(_CONVENTIONS, key=lambda each: each.int_bits != self.int_bits):
+            found = first_disagreement(_TRIAL, [replace(self, convention=convention).start()])
+            reached[convention] = found.index if found else len(_TRIAL) + 1
+            if not found:
+                break
+        best = max(reached, key=reached.__getitem__)
+        if self.int_bits not in (None, best.int_bits):
+            cause = f"it works with --int-bits {best.int_bits}, and not with {self.int_bits}"
+            raise InputError(cause, self.path)
+        return best
+
+    def _find_layouts(self) -> tuple[Layout, ...]:
+        """That of created surfaces, and the stage's if it is another."""
+        with self._connected() as connection, suppress(Mismatch):  # the search will meet it again
+            assert isinstance(connection, M68kConnection)
+            session = Session(connection, self.calls)
+            session.look(Step(INIT, (DEFAULT_MAX_SURFACES + 1,)))
+            addresses = [connection.call(CREATE, []) for _ in range(2)]
+            if "jlStageGet" in self.calls:
+                addresses.append(connection.call("jlStageGet", []))
+            samples: list[Sample] = [(address, noise(n)) for n, address in enumerate(addresses)]
+            for address, content in samples:
+                session.addresses[1] = address
+                for step in _drawing(content):
+                    session.look(step)
+            with connection.computer.bus:
+                memory = connection.computer.bus.peek(0, HEAP.stop)
+            readers = {"pixels": PASTE, "scbs": "jlScbGet", "palettes": "jlPaletteGet"}
+            parts = [part for part, call in readers.items() if call in self.calls]
+            if shared := find_layout(memory, samples, parts):
+                return (shared,)
+            apart = filter(None, (samples[:2], samples[2:]))
+            return tuple(filter(None, (find_layout(memory, some, parts) for some in apart)))
+        return ()
+
+
+def _drawing(content: Surface) -> Iterator[Step]:
+    yield paste_step(1, WHOLE_TRANSFER, content.pixels.tobytes())
+    for line, palette in enumerate(content.scbs.tolist()):
+        yield Step("jlScbSet", (1, line, palette))
+    for palette, words in enumerate(content.palettes.tolist()):
+        yield Step("jlPaletteSet", (1, palette, tuple(words)))

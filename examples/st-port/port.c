@@ -1,0 +1,380 @@
+/* A port in the Atari ST's layout: four planes interleaved by word, and two pages that flip.
+ * Its inner loops are in blit.s.
+ *
+ *     m68k-linux-gnu-gcc -m68000 -O2 -g -ffreestanding -fno-store-merging -I ../c-port \
+ *         -r -nostdlib -o port.o port.c blit.s
+ *     joey fuzz --lib port.o
+ *
+ * It touches no hardware: the pages are plain memory, and jlWaitVBL flips them. It is right
+ * whether int has 16 bits or 32.
+ */
+#include "joey.h"
+
+#include <stddef.h>
+
+/* A bare cross compiler has no headers for these. joey supplies the functions. */
+typedef struct FILE FILE;
+void *malloc(size_t size);
+void free(void *block);
+FILE *fopen(const char *path, const char *mode);
+size_t fread(void *to, size_t size, size_t count, FILE *file);
+size_t fwrite(const void *from, size_t size, size_t count, FILE *file);
+int fgetc(FILE *file);
+int fclose(FILE *file);
+
+enum { WIDTH = JL_SURFACE_WIDTH, HEIGHT = JL_SURFACE_HEIGHT, GROUPS = WIDTH / 16 };
+
+typedef struct { uint32_t planes01, planes23; } Group; /* 16 pixels */
+typedef struct { uint16_t words[16]; } Palette;
+typedef struct { uint8_t scbs[HEIGHT]; Palette palettes[16]; } Colors;
+struct jlSurfaceT { Group rows[HEIGHT][GROUPS]; Colors colors; }; /* this is also the file */
+
+typedef struct { int16_t left, top, right, bottom; } Rect; /* right and bottom are outside it */
+
+/* What a page lacks. Each row has a bit for each of its groups. */
+typedef struct { uint32_t rows[HEIGHT]; int16_t top, bottom; bool colors; } Stale;
+
+void st_fill(Group *to, long groups, long rows, uint32_t planes01, uint32_t planes23);
+void st_copy(Group *to, const Group *from, long groups, long rows);
+void st_c2p(Group *to, const uint8_t *from, long groups);
+
+static const Rect whole = {0, 0, WIDTH, HEIGHT};
+static const Palette ega = {{
+    0x000, 0x00A, 0x0A0, 0x0AA, 0xA00, 0xA0A, 0xA50, 0xAAA,
+    0x555, 0x55F, 0x5F5, 0x5FF, 0xF55, 0xF5F, 0xFF5, 0xFFF,
+}};
+static const uint32_t two_planes[4] = {0, 0xFFFF0000, 0x0000FFFF, 0xFFFFFFFF};
+
+static jlSurfaceT stage, page0, page1, *shown, *hidden;
+static Stale dirty, missed; /* missed: what the last present gave only to the other page */
+static bool flip_pending;
+static uint32_t nibbles[256]; /* each bit of a byte, spread out to a nibble of its own */
+static const char *last_error = "";
+
+/* With -mshort, some compilers would cut a pointer's offset to 16 bits. */
+static uint8_t *advance(const uint8_t *pointer, uint32_t bytes)
+{
+    return (uint8_t *)((unsigned long)pointer + bytes);
+}
+
+static bool clip(Rect *r, long x, long y, long w, long h)
+{
+    if (!w || !h || x >= WIDTH || y >= HEIGHT || x + w <= 0 || y + h <= 0) return false;
+    r->left = x < 0 ? 0 : x;
+    r->top = y < 0 ? 0 : y;
+    r->right = x + w > WIDTH ? WIDTH : x + w;
+    r->bottom = y + h > HEIGHT ? HEIGHT : y + h;
+    return true;
+}
+
+static int16_t first_group(const Rect *r) { return r->left >> 4; }
+static int16_t last_group(const Rect *r) { return (r->right - 1) >> 4; }
+static uint16_t left_mask(const Rect *r) { return 0xFFFFu >> (r->left & 15); }
+static uint16_t right_mask(const Rect *r) { return 0xFFFFu << (-r->right & 15); }
+
+/* Take the pixels under the mask from another group. */
+static inline void merge(Group *to, Group from, uint16_t mask)
+{
+    uint32_t both = (uint32_t)mask << 16 | mask;
+    to->planes01 ^= (to->planes01 ^ from.planes01) & both;
+    to->planes23 ^= (to->planes23 ^ from.planes23) & both;
+}
+
+/* Pixels 8 * byte to 8 * byte + 7 of a row, the first in the top nibble. */
+static inline uint32_t eight_pixels(const Group *row, uint16_t byte)
+{
+    const uint8_t *planes = (const uint8_t *)&row[byte >> 1] + (byte & 1);
+    uint32_t high = nibbles[planes[6]] * 2 + nibbles[planes[4]];
+    return (high * 2 + nibbles[planes[2]]) * 2 + nibbles[planes[0]];
+}
+
+/* Unpack a row's pixels from `left` to `right`, and a few on either side, to their own places. */
+static void unpack(uint8_t *line, const Group *row, int16_t left, int16_t right)
+{
+    for (uint16_t byte = left >> 3; byte <= (right - 1) >> 3; byte++) {
+        uint32_t pixels = eight_pixels(row, byte);
+#pragma GCC unroll 8
+        for (int i = 7; i >= 0; i--, pixels >>= 4) line[8 * byte + i] = pixels & 15;
+    }
+}
+
+static void mark(const jlSurfaceT *s, const Rect *r)
+{
+    if (s != &stage) return;
+    uint32_t groups = (2UL << last_group(r)) - (1UL << first_group(r));
+    for (int16_t y = r->top; y < r->bottom; y++) dirty.rows[y] |= groups;
+    if (r->top < dirty.top) dirty.top = r->top;
+    if (r->bottom > dirty.bottom) dirty.bottom = r->bottom;
+}
+
+static Colors *colors_to_change(jlSurfaceT *s)
+{
+    if (s == &stage) dirty.colors = true;
+    return &s->colors;
+}
+
+static void reset(jlSurfaceT *s)
+{
+    st_fill(s->rows[0], GROUPS, HEIGHT, 0, 0);
+    for (int y = 0; y < HEIGHT; y++) s->colors.scbs[y] = 0;
+    for (int palette = 0; palette < 16; palette++) s->colors.palettes[palette] = ega;
+}
+
+bool jlInit(const jlConfigT *config)
+{
+    (void)config;
+    for (int byte = 1; byte < 256; byte++) nibbles[byte] = nibbles[byte >> 1] << 4 | (byte & 1);
+    reset(&stage);
+    reset(shown = &page0);
+    reset(hidden = &page1);
+    dirty = missed = (Stale){.top = HEIGHT};
+    flip_pending = false;
+    return true;
+}
+
+void jlShutdown(void) {}
+
+const char *jlLastError(void) { return last_error; }
+
+jlSurfaceT *jlStageGet(void) { return &stage; }
+
+jlSurfaceT *jlSurfaceCreate(void)
+{
+    jlSurfaceT *s = malloc(sizeof *s);
+    if (s) reset(s);
+    else last_error = "out of memory";
+    return s;
+}
+
+void jlSurfaceDestroy(jlSurfaceT *s)
+{
+    if (s != &stage) free(s);
+}
+
+void jlSurfacePasteIndexed(jlSurfaceT *dst, int16_t x, int16_t y, uint16_t w, uint16_t h,
+                           const uint8_t *src, uint16_t srcStride, bool doubleWide)
+{
+    uint16_t aligned[WIDTH / 2 + 1];
+    uint8_t *line = (uint8_t *)aligned;
+    Rect r;
+    if (!clip(&r, x, y, (long)w << doubleWide, h)) return;
+    uint16_t skipped = (long)r.left - x, rows_skipped = (long)r.top - y;
+    src = advance(src, (uint32_t)rows_skipped * srcStride + (skipped >> doubleWide));
+    int16_t groups = last_group(&r) - first_group(&r) + 1;
+    bool whole_groups = !((r.left | r.right) & 15) && !doubleWide;
+    Group *to = &dst->rows[r.top][first_group(&r)];
+    for (int16_t row = r.top; row < r.bottom; row++, to += GROUPS, src = advance(src, srcStride)) {
+        if (whole_groups && !((unsigned long)src & 1)) {
+            st_c2p(to, src, groups);
+            continue;
+        }
+        /* Line the pixels up with their groups, convert those, and put back what lay outside. */
+        const uint8_t *from = src;
+        uint8_t *next = line + (r.left & 15), *end = next + (r.right - r.left);
+        if (doubleWide) {
+            if (skipped & 1) *next++ = *from++;
+            for (; next < end; next += 2) next[0] = next[1] = *from++;
+        } else {
+            while (next < end) *next++ = *from++;
+        }
+        Group left = to[0], right = to[groups - 1];
+        st_c2p(to, line, groups);
+        merge(to, left, ~left_mask(&r));
+        merge(to + groups - 1, right, ~right_mask(&r));
+    }
+    mark(dst, &r);
+}
+
+void jlSurfaceSnapIndexed(const jlSurfaceT *src, int16_t x, int16_t y, uint16_t w, uint16_t h,
+                          uint8_t *dst, uint16_t dstStride, bool doubleWide)
+{
+    uint8_t line[WIDTH];
+    Rect r;
+    int step = 1 + doubleWide;
+    bool visible = clip(&r, x, y, (long)w << doubleWide, h);
+    for (long row = y; row < y + (long)h; row++, dst = advance(dst, dstStride)) {
+        uint8_t *to = dst;
+        uint16_t left = w;
+        if (visible && row >= 0 && row < HEIGHT) {
+            int16_t column = x;
+            unpack(line, src->rows[row], r.left, r.right);
+            for (; column < 0; column += step, left--) *to++ = 0;
+            for (; column < r.right; column += step, left--) *to++ = line[column];
+        }
+        while (left--) *to++ = 0;
+    }
+}
+
+static void fill_edge(Group *to, int16_t rows, Group ink, uint16_t mask)
+{
+    for (; rows; rows--, to += GROUPS) merge(to, ink, mask);
+}
+
+void jlFillRect(jlSurfaceT *s, int16_t x, int16_t y, uint16_t w, uint16_t h, uint8_t color)
+{
+    Rect r;
+    if (!clip(&r, x, y, w, h)) return;
+    Group ink = {two_planes[color & 3], two_planes[color >> 2]}, *row = s->rows[r.top];
+    int16_t first = first_group(&r), last = last_group(&r), rows = r.bottom - r.top;
+    if (first == last) {
+        fill_edge(row + first, rows, ink, left_mask(&r) & right_mask(&r));
+    } else {
+        if (r.left & 15) fill_edge(row + first++, rows, ink, left_mask(&r));
+        if (r.right & 15) fill_edge(row + last--, rows, ink, right_mask(&r));
+        if (first <= last) st_fill(row + first, last - first + 1, rows, ink.planes01, ink.planes23);
+    }
+    mark(s, &r);
+}
+
+void jlDrawPixel(jlSurfaceT *s, int16_t x, int16_t y, uint8_t color)
+{
+    jlFillRect(s, x, y, 1, 1, color);
+}
+
+void jlSurfaceClear(jlSurfaceT *s, uint8_t color) { jlFillRect(s, 0, 0, WIDTH, HEIGHT, color); }
+
+uint8_t jlSamplePixel(const jlSurfaceT *s, int16_t x, int16_t y)
+{
+    if (x < 0 || x >= WIDTH || y < 0 || y >= HEIGHT) return 0;
+    return eight_pixels(s->rows[y], x >> 3) >> 4 * (~x & 7) & 15;
+}
+
+void jlSurfaceCopyRect(jlSurfaceT *dst, const jlSurfaceT *src, int16_t x, int16_t y, uint16_t w,
+                       uint16_t h)
+{
+    Rect r;
+    if (!clip(&r, x, y, w, h)) return;
+    int16_t first = first_group(&r), groups = last_group(&r) - first + 1;
+    st_copy(&dst->rows[r.top][first], &src->rows[r.top][first], groups, r.bottom - r.top);
+    mark(dst, &r);
+}
+
+void jlSurfaceCopy(jlSurfaceT *dst, const jlSurfaceT *src)
+{
+    st_copy(dst->rows[0], src->rows[0], GROUPS, HEIGHT);
+    *colors_to_change(dst) = src->colors;
+    mark(dst, &whole);
+}
+
+void jlPaletteSet(jlSurfaceT *s, uint8_t palette, const uint16_t *colors16)
+{
+    uint16_t *words = colors_to_change(s)->palettes[palette].words;
+    for (int i = 1; i < 16; i++) words[i] = colors16[i];
+}
+
+void jlPaletteGet(const jlSurfaceT *s, uint8_t palette, uint16_t *out16)
+{
+    for (int i = 0; i < 16; i++) out16[i] = s->colors.palettes[palette].words[i];
+}
+
+void jlScbSet(jlSurfaceT *s, uint16_t line, uint8_t palette)
+{
+    colors_to_change(s)->scbs[line] = palette;
+}
+
+void jlScbSetRange(jlSurfaceT *s, uint16_t firstLine, uint16_t lastLine, uint8_t palette)
+{
+    uint8_t *scbs = colors_to_change(s)->scbs;
+    while (firstLine <= lastLine) scbs[firstLine++] = palette;
+}
+
+uint8_t jlScbGet(const jlSurfaceT *s, uint16_t line) { return s->colors.scbs[line]; }
+
+void jlWaitVBL(void)
+{
+    if (!flip_pending) return;
+    jlSurfaceT *was_shown = shown;
+    shown = hidden;
+    hidden = was_shown;
+    flip_pending = false;
+}
+
+/* Copy each run of marked groups, in rows that are all marked alike. */
+static void copy_runs(uint32_t marks, int16_t top, int16_t rows)
+{
+    for (int16_t group = 0; marks; group++, marks >>= 1) {
+        int16_t first = group;
+        for (; marks & 1; marks >>= 1) group++;
+        if (group > first)
+            st_copy(&hidden->rows[top][first], &stage.rows[top][first], group - first, rows);
+    }
+}
+
+void jlStagePresent(void)
+{
+    jlWaitVBL();
+    int16_t top = dirty.top < missed.top ? dirty.top : missed.top;
+    int16_t bottom = dirty.bottom > missed.bottom ? dirty.bottom : missed.bottom;
+    uint32_t marks = 0;
+    for (int16_t y = top; y < bottom; y++) {
+        uint32_t next = dirty.rows[y] | missed.rows[y];
+        missed.rows[y] = dirty.rows[y];
+        dirty.rows[y] = 0;
+        if (next == marks) continue;
+        copy_runs(marks, top, y - top);
+        marks = next, top = y;
+    }
+    copy_runs(marks, top, bottom - top);
+    if (dirty.colors || missed.colors) hidden->colors = stage.colors;
+    missed.top = dirty.top, missed.bottom = dirty.bottom, missed.colors = dirty.colors;
+    dirty.top = HEIGHT, dirty.bottom = 0, dirty.colors = false;
+    flip_pending = true;
+}
+
+void jlTestReadDisplay(uint16_t *out)
+{
+    for (int y = 0; y < HEIGHT; y++) {
+        Palette palette = shown->colors.palettes[shown->colors.scbs[y]];
+        for (uint16_t byte = 0; byte < WIDTH / 8; byte++, out += 8) {
+            uint32_t pixels = eight_pixels(shown->rows[y], byte);
+#pragma GCC unroll 8
+            for (int i = 7; i >= 0; i--, pixels >>= 4) out[i] = palette.words[pixels & 15];
+        }
+    }
+}
+
+bool jlSurfaceSaveFile(const jlSurfaceT *src, const char *path)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file) return false;
+    bool written = fwrite(src, sizeof *src, 1, file) == 1;
+    return fclose(file) == 0 && written;
+}
+
+bool jlSurfaceLoadFile(jlSurfaceT *dst, const char *path)
+{
+    static jlSurfaceT loaded;
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    bool right_size = fread(&loaded, sizeof loaded, 1, file) == 1 && fgetc(file) < 0;
+    fclose(file);
+    if (!right_size) return false;
+    for (int y = 0; y < HEIGHT; y++)
+        if (loaded.colors.scbs[y] > 15) return false;
+    for (int palette = 0; palette < 16; palette++) loaded.colors.palettes[palette].words[0] = 0;
+    jlSurfaceCopy(dst, &loaded);
+    return true;
+}
+
+/* The step of Jenkins's one-at-a-time hash, on words. It needs no multiplication. */
+static inline uint32_t mix(uint32_t hash, uint16_t word)
+{
+    hash += word;
+    hash += hash << 10;
+    return hash ^ hash >> 6;
+}
+
+/* Over the chunky pixels, so that a port with another layout could give the same value. */
+uint32_t jlSurfaceHash(const jlSurfaceT *s)
+{
+    uint32_t hash = 1;
+    for (int y = 0; y < HEIGHT; y++)
+        for (uint16_t byte = 0; byte < WIDTH / 8; byte++) {
+            uint32_t pixels = eight_pixels(s->rows[y], byte);
+            hash = mix(mix(hash, pixels >> 16), pixels);
+        }
+    for (int y = 0; y < HEIGHT; y++) hash = mix(hash, s->colors.scbs[y]);
+    for (int palette = 0; palette < 16; palette++)
+        for (int i = 0; i < 16; i++) hash = mix(hash, s->colors.palettes[palette].words[i]);
+    return hash;
+}
