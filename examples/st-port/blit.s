@@ -92,7 +92,7 @@ st_c2p:
         move.w  34(%sp),%d5
         subq.w  #1,%d5
         move.w  #0x0F0F,%d4
-        lea     st_c2p_table+128,%a2
+        movea.l #st_c2p_table+128,%a2
 1:      eight_pixels 0
         eight_pixels 1
         addq.l  #8,%a0

@@ -29,6 +29,7 @@ typedef struct { uint16_t words[16]; } Palette;
 typedef struct { uint8_t scbs[HEIGHT]; Palette palettes[16]; } Colors;
 struct jlSurfaceT { Group rows[HEIGHT][GROUPS]; Colors colors; }; /* this is also the file */
 
+typedef union { uint8_t pixels[WIDTH + 1]; uint32_t longs[WIDTH / 4]; } Line; /* one to spare */
 typedef struct { int16_t left, top, right, bottom; } Rect; /* right and bottom are outside it */
 
 /* What a page lacks. Each row has a bit for each of its groups. */
@@ -48,7 +49,6 @@ static const uint32_t two_planes[4] = {0, 0xFFFF0000, 0x0000FFFF, 0xFFFFFFFF};
 static jlSurfaceT stage, page0, page1, *shown, *hidden;
 static Stale dirty, missed; /* missed: what the last present gave only to the other page */
 static bool flip_pending;
-static uint32_t nibbles[256]; /* each bit of a byte, spread out to a nibble of its own */
 static const char *last_error = "";
 
 /* With -mshort, some compilers would cut a pointer's offset to 16 bits. */
@@ -80,21 +80,29 @@ static inline void merge(Group *to, Group from, uint16_t mask)
     to->planes23 ^= (to->planes23 ^ from.planes23) & both;
 }
 
-/* Pixels 8 * byte to 8 * byte + 7 of a row, the first in the top nibble. */
-static inline uint32_t eight_pixels(const Group *row, uint16_t byte)
+/* Exchange the bits of `a` under the mask with those of `b` that lie `shift` places higher. */
+static inline void exchange(uint32_t *a, uint32_t *b, int shift, uint32_t mask)
 {
-    const uint8_t *planes = (const uint8_t *)&row[byte >> 1] + (byte & 1);
-    uint32_t high = nibbles[planes[6]] * 2 + nibbles[planes[4]];
-    return (high * 2 + nibbles[planes[2]]) * 2 + nibbles[planes[0]];
+    uint32_t differing = (*b >> shift ^ *a) & mask;
+    *a ^= differing;
+    *b ^= differing << shift;
 }
 
-/* Unpack a row's pixels from `left` to `right`, and a few on either side, to their own places. */
-static void unpack(uint8_t *line, const Group *row, int16_t left, int16_t right)
+/* Unpack a row's groups from `first` to `last`, each to its own place in the line. */
+static void unpack(Line *line, const Group *row, int16_t first, int16_t last)
 {
-    for (uint16_t byte = left >> 3; byte <= (right - 1) >> 3; byte++) {
-        uint32_t pixels = eight_pixels(row, byte);
-#pragma GCC unroll 8
-        for (int i = 7; i >= 0; i--, pixels >>= 4) line[8 * byte + i] = pixels & 15;
+    uint32_t *to = line->longs + 4 * first;
+    for (const Group *group = row + first; group <= row + last; group++) {
+        uint32_t a = group->planes23, b = group->planes01;
+        exchange(&a, &b, 2, 0x33333333);
+        exchange(&a, &b, 16, 0x0000FFFF);
+        exchange(&b, &a, 1, 0x55555555);
+        exchange(&b, &a, 8, 0x00FF00FF);
+        /* Each byte of b now holds a pixel and the one four places on, and a has the next eight. */
+        *to++ = b >> 4 & 0x0F0F0F0F;
+        *to++ = b & 0x0F0F0F0F;
+        *to++ = a >> 4 & 0x0F0F0F0F;
+        *to++ = a & 0x0F0F0F0F;
     }
 }
 
@@ -123,7 +131,6 @@ static void reset(jlSurfaceT *s)
 bool jlInit(const jlConfigT *config)
 {
     (void)config;
-    for (int byte = 1; byte < 256; byte++) nibbles[byte] = nibbles[byte >> 1] << 4 | (byte & 1);
     reset(&stage);
     reset(shown = &page0);
     reset(hidden = &page1);
@@ -154,8 +161,8 @@ void jlSurfaceDestroy(jlSurfaceT *s)
 void jlSurfacePasteIndexed(jlSurfaceT *dst, int16_t x, int16_t y, uint16_t w, uint16_t h,
                            const uint8_t *src, uint16_t srcStride, bool doubleWide)
 {
-    uint16_t aligned[WIDTH / 2 + 1];
-    uint8_t *line = (uint8_t *)aligned;
+    Line aligned;
+    uint8_t *line = aligned.pixels;
     Rect r;
     if (!clip(&r, x, y, (long)w << doubleWide, h)) return;
     uint16_t skipped = (long)r.left - x, rows_skipped = (long)r.top - y;
@@ -188,7 +195,7 @@ void jlSurfacePasteIndexed(jlSurfaceT *dst, int16_t x, int16_t y, uint16_t w, ui
 void jlSurfaceSnapIndexed(const jlSurfaceT *src, int16_t x, int16_t y, uint16_t w, uint16_t h,
                           uint8_t *dst, uint16_t dstStride, bool doubleWide)
 {
-    uint8_t line[WIDTH];
+    Line line;
     Rect r;
     int step = 1 + doubleWide;
     bool visible = clip(&r, x, y, (long)w << doubleWide, h);
@@ -197,9 +204,13 @@ void jlSurfaceSnapIndexed(const jlSurfaceT *src, int16_t x, int16_t y, uint16_t 
         uint16_t left = w;
         if (visible && row >= 0 && row < HEIGHT) {
             int16_t column = x;
-            unpack(line, src->rows[row], r.left, r.right);
+            unpack(&line, src->rows[row], first_group(&r), last_group(&r));
             for (; column < 0; column += step, left--) *to++ = 0;
-            for (; column < r.right; column += step, left--) *to++ = line[column];
+            const uint8_t *from = line.pixels + column;
+            int16_t count = (r.right - column + doubleWide) >> doubleWide;
+            left -= count;
+#pragma GCC unroll 4
+            for (; count; count--, from += step) *to++ = *from;
         }
         while (left--) *to++ = 0;
     }
@@ -235,8 +246,10 @@ void jlSurfaceClear(jlSurfaceT *s, uint8_t color) { jlFillRect(s, 0, 0, WIDTH, H
 
 uint8_t jlSamplePixel(const jlSurfaceT *s, int16_t x, int16_t y)
 {
+    Line line;
     if (x < 0 || x >= WIDTH || y < 0 || y >= HEIGHT) return 0;
-    return eight_pixels(s->rows[y], x >> 3) >> 4 * (~x & 7) & 15;
+    unpack(&line, s->rows[y], x >> 4, x >> 4);
+    return line.pixels[x];
 }
 
 void jlSurfaceCopyRect(jlSurfaceT *dst, const jlSurfaceT *src, int16_t x, int16_t y, uint16_t w,
@@ -325,11 +338,10 @@ void jlTestReadDisplay(uint16_t *out)
 {
     for (int y = 0; y < HEIGHT; y++) {
         Palette palette = shown->colors.palettes[shown->colors.scbs[y]];
-        for (uint16_t byte = 0; byte < WIDTH / 8; byte++, out += 8) {
-            uint32_t pixels = eight_pixels(shown->rows[y], byte);
-#pragma GCC unroll 8
-            for (int i = 7; i >= 0; i--, pixels >>= 4) out[i] = palette.words[pixels & 15];
-        }
+        Line line;
+        unpack(&line, shown->rows[y], 0, GROUPS - 1);
+#pragma GCC unroll 16
+        for (int x = 0; x < WIDTH; x++) *out++ = palette.words[line.pixels[x]];
     }
 }
 
@@ -364,14 +376,14 @@ static inline uint32_t mix(uint32_t hash, uint16_t word)
     return hash ^ hash >> 6;
 }
 
-/* Over the chunky pixels, so that a port with another layout could give the same value. */
+/* Any hash will do here. JoeyLib's own must give the same value in every layout. */
 uint32_t jlSurfaceHash(const jlSurfaceT *s)
 {
     uint32_t hash = 1;
     for (int y = 0; y < HEIGHT; y++)
-        for (uint16_t byte = 0; byte < WIDTH / 8; byte++) {
-            uint32_t pixels = eight_pixels(s->rows[y], byte);
-            hash = mix(mix(hash, pixels >> 16), pixels);
+        for (const Group *group = s->rows[y]; group < s->rows[y] + GROUPS; group++) {
+            hash = mix(mix(hash, group->planes01 >> 16), group->planes01);
+            hash = mix(mix(hash, group->planes23 >> 16), group->planes23);
         }
     for (int y = 0; y < HEIGHT; y++) hash = mix(hash, s->colors.scbs[y]);
     for (int palette = 0; palette < 16; palette++)

@@ -39,8 +39,8 @@ PLANTED = {
         r"in st_c2p\+0x1a \(blit.s:\d+\)",
     ),
     "odd local": Planted(
-        "uint8_t *line = (uint8_t *)aligned;",
-        "uint8_t *line = (uint8_t *)aligned + (w == 3);",
+        "uint8_t *line = aligned.pixels;",
+        "uint8_t *line = aligned.pixels + (w == 3);",
         paste(5, 0, 3, 1, 3),
         r"address error: a word read of an odd address, the stack.* in st_c2p\+0x1a",
     ),

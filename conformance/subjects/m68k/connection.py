@@ -77,6 +77,10 @@ class M68kConnection(Connection):
                 for layout in self._layouts
             )
 
+    def holdings(self) -> tuple[int, int]:
+        heap_bytes = sum(block.size for block in self.computer.heap.live.values())
+        return heap_bytes, len(self.computer.library.files.left_open)
+
     def close(self) -> None:
         self.computer.library.files.close_all()
         self.computer.bus.close()
