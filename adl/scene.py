@@ -11,6 +11,7 @@ from adl.frames.matrices import Matrix
 from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.language import Model, load
 from adl.models import mesh_of
+from adl.models.lighting import lit
 from adl.palette import Fitter
 from adl.raster import Orthographic, Perspective, Projection
 from joey import jlSurfaceT
@@ -61,6 +62,7 @@ class Scene:
         camera: Camera,
         background: tuple[int, int, int] = (0, 0, 0),
         dither: bool = False,
+        light: bool = False,
     ) -> None:
         if not isinstance(camera, Camera):
             raise TypeError(f"camera must be a Camera, not {type(camera).__name__}")
@@ -69,6 +71,7 @@ class Scene:
         self.root = live(root, "root")
         self.camera = camera
         self.background = background
+        self.light = light
         self._fitter = Fitter(dither)
 
     def draw(self, surface: jlSurfaceT) -> None:
@@ -88,7 +91,7 @@ class Scene:
             if isinstance(item, Atomic)
         ]
         for mesh, to_camera in sorted(placed, key=lambda pair: _drawing_order(*pair)):
-            raster.draw(canvas, mesh, to_camera @ lens)
+            raster.draw(canvas, lit(mesh, to_camera) if self.light else mesh, to_camera @ lens)
         canvas.color[..., 3] = 255
         return canvas.color
 

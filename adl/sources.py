@@ -1,30 +1,63 @@
 """From a path to the things in it that can be drawn, whatever kind of art it holds."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from adl.imaging.drawable import Drawable
+from adl.imaging.layers import Layered
 from adl.messages.naming import pick
 from adl.messages.quoting import quote
+from adl.options import ArtOptions
+from adl.palette.histogram import ENTRY_COUNT
+from adl.palette.rules import NO_RULES, PaletteRules, as_shown
+from adl.palette.sprites import Cutout, fit_sprites
+from adl.pictures import PictureFile, open_picture
+from adl.pictures.sheets import cut
 from adl.source_kind import Kind, kind_of
 from joey.errors import InputError
 
 
-@dataclass(frozen=True)
-class Options:
-    only: str | None = None
-    with_paths: tuple[Path, ...] = ()  # more ADL to link against
-    frames: int | None = None
-    time: float = 0.0  # this and the rest are for ScinthDefs
-    parameters: Mapping[str, float] = field(default_factory=dict)
-    images: Mapping[int, Path] = field(default_factory=dict)
-
-
-def open_drawables(path: Path, options: Options) -> list[Drawable]:
+def open_drawables(path: Path, options: ArtOptions) -> list[Drawable]:
     """Every drawable in a file or folder, or the one that `options.only` names. Never empty."""
-    # Each reader is imported when it is needed: a game that loads a PNG builds no parser.
+    if (options.margin or options.spacing) and not options.tiles:
+        raise InputError("a margin and a spacing go with tiles", path)
+    drawables = [cut(drawable, options) for drawable in _read(path, options)]
+    for layer in options.over:
+        shared = ArtOptions(layer.name, options.with_paths, options.frames, options.light)
+        over = pick(_read(layer.path, shared), None, "drawable", how="--over PATH:NAME")
+        if isinstance(over, PictureFile):
+            over = cut(over, ArtOptions(key=options.key))
+        drawables = [Layered(under, over, layer.at) for under in drawables]
+    rules = _rules(options)
+    for drawable in drawables:
+        drawable.rules = rules
+    return drawables
+
+
+def _rules(options: ArtOptions) -> PaletteRules:
+    palettes_in = cache(_palette_in)
+    given = palettes_in(options.palette) if isinstance(options.palette, Path) else options.palette
+    reserved = {
+        entry: palettes_in(color)[entry] if isinstance(color, Path) else color
+        for entry, color in options.reserve.items()
+    }
+    return PaletteRules(
+        None if given is None else as_shown(given), reserved, options.color_bits or 4
+    )
+
+
+def _palette_in(path: Path) -> list[int]:
+    """A file's first 16 entries. If it has no palette, the one that it would get as a sprite."""
+    drawable = pick(_read(path, ArtOptions()), None, "drawable", how="a file that holds only it")
+    own = drawable.indexed()
+    if own is not None and own.indices.max() < ENTRY_COUNT:
+        return list(own.colors[:ENTRY_COUNT].tolist())
+    return list(fit_sprites([Cutout(drawable.cutout(), own)], NO_RULES, False)[1].tolist())
+
+
+def _read(path: Path, options: ArtOptions) -> list[Drawable]:
+    # A language is imported when it is needed: a game that loads a PNG builds no parser.
     if kind_of(path) is Kind.ADL:
         return _adl_drawables(path, options)
     drawables: list[Drawable]
@@ -35,21 +68,21 @@ def open_drawables(path: Path, options: Options) -> list[Drawable]:
             scinth.drawables(
                 path,
                 frames=options.frames,
-                time=options.time,
+                time=options.time or 0.0,
                 parameters=options.parameters,
                 images=options.images,
             )
         )
         if not drawables:
             raise InputError("nothing to draw: it holds no ScinthDef", path)
-    else:
-        from adl.pictures import open_picture
-
+    elif kind_of(path) is Kind.PICTURE:
         drawables = [open_picture(path, options.frames)]
+    else:
+        raise InputError(f"this is {kind_of(path)}, not a picture, ADL or a ScinthDef", path)
     return drawables if options.only is None else [pick(drawables, options.only, "drawable")]
 
 
-def _adl_drawables(path: Path, options: Options) -> list[Drawable]:
+def _adl_drawables(path: Path, options: ArtOptions) -> list[Drawable]:
     from adl import language, models, widgets
     from adl.pixel_buffer import PixelBufferDrawable
 
@@ -80,7 +113,7 @@ def _adl_drawables(path: Path, options: Options) -> list[Drawable]:
             drawables.append(PixelBufferDrawable(visual))
         elif isinstance(visual, language.Model):
             if not (visual in backgrounds and models.is_blank(visual)):
-                drawables.append(models.drawable(visual, options.frames))
+                drawables.append(models.drawable(visual, options.frames, options.light))
         elif visual.name in roots:
             drawables.append(roots[visual.name])
     return drawables

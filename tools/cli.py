@@ -15,6 +15,7 @@ import click
 from tools.commands.assets import assets
 from tools.commands.bench import bench
 from tools.commands.examples import examples
+from tools.commands.export import export
 from tools.commands.fuzz import fuzz
 from tools.commands.ports import ports
 from tools.commands.record import record
@@ -93,7 +94,20 @@ def joey() -> None:
     """
 
 
-for command in (verify, view, run, record, render, fuzz, selftest, assets, ports, examples, bench):
+for command in (
+    verify,
+    view,
+    run,
+    record,
+    render,
+    export,
+    fuzz,
+    selftest,
+    assets,
+    ports,
+    examples,
+    bench,
+):
     joey.add_command(command)
 
 

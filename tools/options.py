@@ -4,11 +4,14 @@ import functools
 import math
 import random
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from adl.options import ArtOptions
+from tools.art_options import ART_OPTIONS
 
 if TYPE_CHECKING:
     from conformance.judge.subject import Target
@@ -46,14 +49,7 @@ SECONDS = _duration
 
 
 @dataclass(frozen=True)
-class SourceOptions:
-    only: str | None = None
-    with_paths: tuple[Path, ...] = ()
-    frames: int | None = None
-    dither: bool = False
-    time: float | None = None
-    parameters: dict[str, float] = field(default_factory=dict)
-    images: dict[int, Path] = field(default_factory=dict)
+class SourceOptions(ArtOptions):
     timeout: float | None = None
 
 
@@ -61,21 +57,19 @@ class SourceOptions:
 class TargetOptions:
     ports: tuple[str, ...] = ()
     lib: Path | None = None
-    color_bits: int = 4
+    color_bits: int | None = None
     int_bits: int | None = None
 
     def targets(self, timeout: float | None) -> "list[Target]":
         from conformance.subjects.outside.port import DEFAULT_TIMEOUT_SECONDS
         from conformance.subjects.targets import choose_targets, outside_port
 
-        if self.color_bits != 4 and not self.lib:
-            raise click.UsageError("--color-bits goes with --lib")
         if self.int_bits and not self.lib:
             raise click.UsageError("--int-bits goes with --lib")
         seconds = timeout or DEFAULT_TIMEOUT_SECONDS
         if self.lib is None:
             return choose_targets(self.ports)
-        library = outside_port(self.lib, seconds, self.color_bits, self.int_bits)
+        library = outside_port(self.lib, seconds, self.color_bits or 4, self.int_bits)
         return choose_targets(self.ports, library)
 
 
@@ -112,8 +106,11 @@ def _gathered(
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def gather(**values: Any) -> Any:
-            gathered = holder(**{each.name: values.pop(each.name) for each in fields(holder)})
-            return command(**values, **{argument: gathered})
+            # From the context, since two holders can share an option, as with --color-bits.
+            given, names = click.get_current_context().params, [f.name for f in fields(holder)]
+            gathered = holder(**{name: given[name] for name in names})
+            rest = {name: value for name, value in values.items() if name not in names}
+            return command(**rest, **{argument: gathered})
 
         decorated: Command = gather
         for option in reversed(options):
@@ -172,6 +169,7 @@ source_options = _gathered(
     _pairs(
         "--image", "images", click.INT, PATH, metavar="N=PATH", help="A ScinthDef's image buffer."
     ),
+    *ART_OPTIONS,
     timeout_option,
 )
 
@@ -188,12 +186,6 @@ target_options = _gathered(
         help="A port of your own: a shared library, or a 68000 ELF object.",
     ),
     int_bits_option,
-    click.option(
-        "--color-bits",
-        type=click.IntRange(3, 4),
-        default=4,
-        help="3 if the library's display keeps three bits a channel, like an ST's.",
-    ),
 )
 
 

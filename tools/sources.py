@@ -18,6 +18,7 @@ from conformance.trace.file import read_trace
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
 from joey.errors import InputError
+from tools.art_options import refuse_unused
 from tools.options import SourceOptions
 from tools.terminal import counted, progress, say
 
@@ -26,15 +27,6 @@ if TYPE_CHECKING:
 
 DEFAULT_PROGRAM_FRAMES = 600  # ten seconds of an endless program
 DEMO = Path(__file__).parent / "demo" / "night_flight.py"
-
-_OPTIONS_OF_SOME_KINDS = {
-    "only": ("--only", (Kind.ADL, Kind.SYNTH)),
-    "with_paths": ("--with", (Kind.ADL,)),
-    "dither": ("--dither", (Kind.ADL, Kind.SYNTH, Kind.PICTURE)),
-    "time": ("--time", (Kind.SYNTH,)),
-    "parameters": ("--param", (Kind.SYNTH,)),
-    "images": ("--image", (Kind.SYNTH,)),
-}
 
 
 @dataclass
@@ -170,9 +162,7 @@ def open_all(
     for given in filter(None, paths):
         given.stat()  # a missing file is the same error for every kind
     kinds = [kind_of(path or DEMO) for path in paths]
-    for field, (flag, takers) in _OPTIONS_OF_SOME_KINDS.items():
-        if getattr(options, field) and not set(takers) & set(kinds):
-            raise InputError(f"{flag} is only for {' or '.join(takers)}", paths[0])
+    refuse_unused(options, kinds, paths[0])
     sources: list[Source] = []
     for path, kind in zip(paths, kinds, strict=True):
         if path is None or kind == Kind.PROGRAM:
@@ -196,14 +186,8 @@ def _longest_run(recording: Recording) -> int:
 
 
 def _open_art(path: Path, options: SourceOptions) -> list[Source]:
-    from adl.sources import Options, open_drawables  # programs and traces do without all of adl
+    from adl.sources import open_drawables  # programs and traces do without all of adl
 
-    asked = Options(
-        only=options.only,
-        with_paths=options.with_paths,
-        frames=options.frames,
-        time=options.time or 0.0,
-        parameters=options.parameters,
-        images=options.images,
-    )
-    return [ArtSource(drawable.name, options, drawable) for drawable in open_drawables(path, asked)]
+    return [
+        ArtSource(drawable.name, options, drawable) for drawable in open_drawables(path, options)
+    ]

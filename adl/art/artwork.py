@@ -1,29 +1,25 @@
 """One loaded picture, ADL drawable or synth."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
-
-from adl.art.palettes import Colors, as_shown
 from adl.art.sprite import Sprite
-from adl.imaging.color_words import WORD_COUNT, Bytes, Words, color_counts, words_of
 from adl.imaging.drawable import Drawable
-from adl.imaging.scaling import centered, fitted_size, sampled, size_of
-from adl.imaging.screen import Rgba, Screen, Size
+from adl.imaging.layers import Layered
+from adl.imaging.screen import Screen, Size
 from adl.limits import MAX_PICTURE_SIDE
 from adl.messages.naming import pick
-from adl.palette.single import indices_in, single_palette
+from adl.options import ArtOptions, Crop, PaletteSource, parse_key
+from adl.palette.rules import NO_RULES, Colors, as_shown
+from adl.palette.sprites import Cutout, fit_sprites, palette_for
 from adl.pictures import PictureFile
-from adl.pictures.picture import own_palettes
-from adl.sources import Options, open_drawables
+from adl.sources import open_drawables
 from joey import jlSurfaceT
 
 FilePath = str | os.PathLike[str]
-
-SOLID_ALPHA = 128  # a surface has no translucency, so a pixel is drawn or it is not
 
 
 def load(
@@ -32,15 +28,40 @@ def load(
     *,
     with_paths: Iterable[FilePath] = (),
     frames: int | None = None,
+    light: bool = False,
+    key: str | int | None = None,
+    crop: Crop = False,
+    tiles: Size | None = None,
+    margin: int = 0,
+    spacing: int = 0,
+    palette: Colors | FilePath | None = None,
+    reserve: Iterable[int] | Mapping[int, int] = (),
+    color_bits: int = 4,
 ) -> "Art":
-    """`name` picks one of several drawables. `frames` is for a model's turn, or a synth's run."""
+    """`name` picks one of several drawables. The rest are as on the command line."""
     if frames is not None and frames < 1:
         raise ValueError(f"frames ({frames}) must be at least 1")
     if isinstance(with_paths, str | os.PathLike):
         with_paths = [with_paths]
-    options = Options(only=name, with_paths=tuple(map(Path, with_paths)), frames=frames)
+    options = ArtOptions(
+        only=name,
+        with_paths=tuple(map(Path, with_paths)),
+        frames=frames,
+        light=light,
+        key=None if key is None else parse_key(key if isinstance(key, str) else f"{key:06x}"),
+        crop=crop,
+        tiles=tiles,
+        margin=margin,
+        spacing=spacing,
+        palette=None if palette is None else _palette_source(palette),
+        reserve=reserve if isinstance(reserve, Mapping) else dict.fromkeys(reserve, 0),
+        color_bits=color_bits,
+    )
     drawables = open_drawables(Path(path), options)
-    return Art(pick(drawables, None, "drawable", how="art.load(path, name)"))
+    drawable = pick(drawables, None, "drawable", how="art.load(path, name)")
+    if isinstance(drawable, PictureFile):
+        drawable.decode(0)  # a large file's damage would otherwise show only when it is drawn
+    return Art(drawable)
 
 
 class Art:
@@ -49,6 +70,13 @@ class Art:
         self.frame_count = drawable.frame_count
         # By dither: the frames fitted so far, and the rest. Each depends on those before it.
         self._screens: dict[bool, tuple[list[Screen], Iterator[Screen]]] = {}
+
+    def with_layer(
+        self, over: "Art", *, at: tuple[int, int] | None = None, size: Size | None = None
+    ) -> "Art":
+        """A screen of this with `over` on top, joined before palette fitting."""
+        _check_size(size)
+        return Art(Layered(self.drawable, over.drawable, at, size))
 
     def draw(self, surface: jlSurfaceT, frame: int = 0, *, dither: bool = False) -> None:
         """Fill the surface, replacing its pixels, its SCBs and all its palettes."""
@@ -73,50 +101,30 @@ class Art:
     ) -> Sprite:
         """Indices and a mask: for the `palette` that you have, or with a palette of its own."""
         self._check_frame(frame)
-        rgba = self._cutout(frame, size)
-        mask = rgba[..., 3] >= SOLID_ALPHA
-        wanted = words_of(rgba)
-        own_indices, own_palette = self._as_in_the_file(frame, size_of(rgba))
-        if palette is not None:
-            colors = as_shown(palette)
-        elif own_palette is not None and (own_palette[own_indices] == wanted)[mask].all():
-            colors = own_palette
-        else:
-            colors = single_palette(color_counts(wanted[mask]))
-        indices = indices_in(colors, rgba[..., :3], dither) * mask
-        if own_indices is not None:
-            # Two entries can be one colour, and a program may count on telling them apart.
-            still_right = colors.take(own_indices, mode="clip") == wanted
-            kept = (own_indices < len(colors)) & (still_right | ~mask)
-            indices = np.where(kept, own_indices, indices)
-        return Sprite(indices, mask, tuple(np.pad(colors, (0, 16 - len(colors))).tolist()))
+        return self._sprites([frame], size, palette, dither)[0]
 
     def sprites(
         self, *, size: Size | None = None, palette: Colors | None = None, dither: bool = False
     ) -> list[Sprite]:
         """Every frame as a sprite, all with one palette."""
-        frames = range(self.frame_count)
-        if palette is None:
-            own = [self.sprite(frame, size=size, dither=dither) for frame in frames]
-            if len({sprite.palette for sprite in own}) == 1:
-                return own
-            palette = shared_palette(self, size=size)
-        colors = list(palette)
-        return [self.sprite(frame, size=size, palette=colors, dither=dither) for frame in frames]
+        return self._sprites(range(self.frame_count), size, palette, dither)
 
-    def _cutout(self, frame: int, size: Size | None) -> Rgba:
-        if size is not None and not 1 <= min(size) <= max(size) <= MAX_PICTURE_SIDE:
-            raise ValueError(f"size {size} must be from 1 to {MAX_PICTURE_SIDE:,} on a side")
-        return self.drawable.cutout(frame, size)
+    def _sprites(
+        self, frames: Iterable[int], size: Size | None, palette: Colors | None, dither: bool
+    ) -> list[Sprite]:
+        rules = self.drawable.rules
+        rules = rules if palette is None else replace(rules, given=as_shown(palette))
+        cutouts = list(self._cutouts(frames, size))
+        fitted, colors = fit_sprites(cutouts, rules, dither)
+        return [
+            Sprite(indices, cutout.mask, tuple(colors.tolist()))
+            for indices, cutout in zip(fitted, cutouts, strict=True)
+        ]
 
-    def _as_in_the_file(self, frame: int, size: Size) -> tuple[Bytes, Words] | tuple[None, None]:
-        if isinstance(self.drawable, PictureFile):
-            decoded = self.drawable.decode(frame)
-            palettes = own_palettes(decoded)
-            if palettes is not None and decoded.indices is not None:
-                shown = fitted_size(size_of(decoded.indices), size)
-                return centered(sampled(decoded.indices, shown), size), palettes[0]
-        return None, None
+    def _cutouts(self, frames: Iterable[int], size: Size | None) -> Iterator[Cutout]:
+        _check_size(size)
+        for frame in frames:
+            yield Cutout(self.drawable.cutout(frame, size), self.drawable.indexed(frame, size))
 
     def _check_frame(self, frame: int) -> None:
         if not 0 <= frame < self.frame_count:
@@ -124,11 +132,21 @@ class Art:
 
 
 def shared_palette(*artworks: Art, size: Size | None = None) -> list[int]:
-    """One palette for every frame of all these, so that they can be on the same line."""
-    counts = np.zeros(WORD_COUNT, np.intp)
-    for artwork in artworks:
-        for frame in range(artwork.frame_count):
-            rgba = artwork._cutout(frame, size)
-            counts += color_counts(words_of(rgba)[rgba[..., 3] >= SOLID_ALPHA])
-    colors: list[int] = single_palette(counts).tolist()
-    return colors
+    """One palette for every frame of all these, so that they can be on the same line.
+
+    It keeps to the reserved entries and the colour bits of the first.
+    """
+    rules = replace(artworks[0].drawable.rules, given=None) if artworks else NO_RULES
+    cutouts = (each for art in artworks for each in art._cutouts(range(art.frame_count), size))
+    return list(palette_for(cutouts, rules).tolist())
+
+
+def _palette_source(palette: Colors | FilePath) -> PaletteSource:
+    if isinstance(palette, str | os.PathLike):
+        return Path(palette)
+    return tuple(as_shown(palette).tolist())
+
+
+def _check_size(size: Size | None) -> None:
+    if size is not None and not 1 <= min(size) <= max(size) <= MAX_PICTURE_SIDE:
+        raise ValueError(f"size {size} must be from 1 to {MAX_PICTURE_SIDE:,} on a side")

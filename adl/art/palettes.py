@@ -1,24 +1,6 @@
-"""Palettes that a program hands in."""
+"""Palettes that a program changes."""
 
-import operator
-from collections.abc import Iterable
-from typing import SupportsIndex
-
-import numpy as np
-
-from adl.imaging.color_words import Words
-
-Colors = Iterable[SupportsIndex]
-
-
-def as_shown(palette: Colors) -> Words:
-    """What `jlPaletteSet` would make of it: 12 bits each, and colour 0 black."""
-    words = [operator.index(color) for color in palette]
-    if not 1 <= len(words) <= 16:
-        raise ValueError(f"palette has {len(words)} colours; it needs 1 to 16")
-    if wrong := [word for word in words if not 0 <= word <= 0xFFFF]:
-        raise ValueError(f"palette holds {wrong[0]:#x}, which is not a $0RGB word")
-    return np.array([0, *(word & 0xFFF for word in words[1:])], np.uint16)
+from adl.palette.rules import Colors, as_shown
 
 
 def faded(palette: Colors, brightness: float) -> list[int]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adl.imaging.color_words import Bytes
+from adl.pictures.sheets import cells
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH, jlSurfaceT
 
 
@@ -40,17 +41,12 @@ class Sprite:
         np.copyto(pixels, self.indices[visible], where=self.mask[visible])
         machine.jlSurfacePasteIndexed(surface, left, top, width, height, pixels, width, False)
 
-    def tiles(self, width: int, height: int) -> list["Sprite"]:
+    def tiles(
+        self, width: int, height: int, *, margin: int = 0, spacing: int = 0
+    ) -> list["Sprite"]:
         """Cut a sheet into cells, in reading order."""
-        if width <= 0 or height <= 0 or self.width % width or self.height % height:
-            raise ValueError(
-                f"a {self.width}x{self.height} sheet does not divide into {width}x{height} tiles"
-            )
-        return [
-            self._part(np.s_[top : top + height, left : left + width])
-            for top in range(0, self.height, height)
-            for left in range(0, self.width, width)
-        ]
+        areas = cells((self.width, self.height), (width, height), margin, spacing)
+        return [self._part(area) for area in areas]
 
     def mirrored(self) -> "Sprite":
         """Facing the other way, left for right."""

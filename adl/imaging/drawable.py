@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from adl.imaging.color_words import Bytes
+from adl.imaging.color_words import Bytes, over_black, words_of
 from adl.imaging.screen import SCREEN_SIZE, Rgba, Screen, Size
 from adl.palette import Fitter, preview
+from adl.palette.own import Indexed, own_screen, renumbered, with_own_indices
+from adl.palette.rules import NO_RULES, PaletteRules
 
 __all__ = ["Drawable", "Rgba", "Size"]
 
@@ -16,6 +18,7 @@ class Drawable(ABC):
     name: str
     frame_count: int = 1
     frame_seconds: float = 1 / 60  # how long a frame stays up
+    rules: PaletteRules = NO_RULES
 
     @property
     def warnings(self) -> Sequence[str]:
@@ -39,10 +42,23 @@ class Drawable(ABC):
         """As `truecolor`, but with any background that we supplied left transparent."""
         return self.truecolor(frame, size)
 
+    def indexed(self, frame: int = 0, size: Size | None = None) -> Indexed | None:
+        """The artist's own indices, if there are any. Resizing samples them, and never blends."""
+        return None
+
     def screens(self, dither: bool = False) -> Iterator[Screen]:
         """Each frame in turn, filling the screen with fitted palettes."""
-        fitter = Fitter(dither, preview(self.on_screen, self.frame_count))
-        return (fitter.fit(self.on_screen(frame)) for frame in range(self.frame_count))
+        first = self.indexed(0, SCREEN_SIZE)
+        later_frames = preview(self.on_screen, self.frame_count)
+        fitter = Fitter(dither, later_frames, first.scbs() if first else None, self.rules)
+        for frame in range(self.frame_count):
+            pixels, own = self.on_screen(frame), self.indexed(frame, SCREEN_SIZE)
+            if own is None or (own.words() != words_of(over_black(pixels))).any():
+                yield fitter.fit(pixels)
+            elif self.rules.given is not None:
+                yield with_own_indices(fitter.fit(pixels), own, self.rules)
+            else:
+                yield own_screen(own, self.rules) or renumbered(fitter.fit(pixels), own, self.rules)
 
     def on_screen(self, frame: int) -> Bytes:
         """The RGB or RGBA that palette fitting is given."""

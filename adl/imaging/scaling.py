@@ -13,10 +13,24 @@ EDGES_KEPT = 0.95  # with fewer, sampling is dropping thin lines or making moirÃ
 
 def fit_into(rgba: Rgba, size: Size) -> Rgba:
     """Centre a picture on a transparent frame, first shrinking it in proportion if too large."""
-    target = fitted_size(size_of(rgba), size)
-    if target != size_of(rgba):
-        rgba = _shrink(rgba, target)
-    return centered(rgba, size)
+    return centered(resized(rgba, fitted_size(size_of(rgba), size)), size)
+
+
+def resized(rgba: Rgba, size: Size) -> Rgba:
+    width, height = size_of(rgba)
+    if size == (width, height):
+        return rgba
+    if size[0] % width == size[1] % height == 0:  # pixels that are not square
+        return sampled(rgba, size)
+    return _shrink(rgba, size)
+
+
+def enlargement(rgba: Rgba) -> int:
+    """The side of the largest equal squares, each of one colour, that make up the picture."""
+    colors = np.ascontiguousarray(rgba).view(np.uint32)[..., 0]
+    across = np.flatnonzero((colors[:, 1:] != colors[:, :-1]).any(axis=0)) + 1
+    down = np.flatnonzero((colors[1:] != colors[:-1]).any(axis=1)) + 1
+    return int(np.gcd.reduce([*across, *down, *colors.shape]))
 
 
 def size_of(pixels: Bytes) -> Size:

@@ -51,8 +51,8 @@ class Framing:
         rounding = min(_COPLANAR * (1 + np.abs(center).max() * scale), _SHEET * breadth)
         return cls(placement, points @ pose[:3, :3], bool(thickness <= rounding))
 
-    def camera(self, aspect: float, turning: bool) -> Matrix:
-        """From the turntable's space to clip space, as close as keeps the model in the picture."""
+    def camera(self, aspect: float, turning: bool) -> tuple[Matrix, Matrix]:
+        """To the camera's space, and on to clip space: as close as keeps the model in view."""
         half_height = math.tan(math.radians(FIELD_OF_VIEW / 2)) / min(aspect, 1)
         view = rotating((1, 0, 0), ELEVATION)
         x, y, z = self.points.T
@@ -64,8 +64,7 @@ class Framing:
             level = radius * math.hypot(side[0], side[2]) if turning else x * side[0] + z * side[2]
             distance = max(distance, (level + y * side[1]).max())
         lens = Perspective(2 * math.degrees(math.atan(half_height)), distance - 1.1, distance + 1.1)
-        camera: Matrix = view @ translating((0, 0, -distance)) @ lens.matrix(aspect)
-        return camera
+        return view @ translating((0, 0, -distance)), lens.matrix(aspect)
 
 
 def _visible_vertices(positions: NDArray[np.floating]) -> Points:

@@ -10,6 +10,7 @@ from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.language import Model
 from adl.models import backdrop
 from adl.models.framing import Framing
+from adl.models.lighting import lit
 from adl.models.materials import mesh_of
 from joey.errors import InputError
 
@@ -17,9 +18,9 @@ DEFAULT_FRAMES = 24
 _PREVIEW_SIZE = (160, 100)
 
 
-def drawable(model: Model, frames: int | None = None) -> Drawable:
+def drawable(model: Model, frames: int | None = None, light: bool = False) -> Drawable:
     """The model making one turn in `frames` frames. With `frames=1` it stands still."""
-    return Turntable(model, DEFAULT_FRAMES if frames is None else frames)
+    return Turntable(model, DEFAULT_FRAMES if frames is None else frames, light)
 
 
 def is_blank(model: Model) -> bool:
@@ -30,12 +31,13 @@ def is_blank(model: Model) -> bool:
 class Turntable(Drawable):
     frame_seconds = 1 / 12
 
-    def __init__(self, model: Model, frames: int) -> None:
+    def __init__(self, model: Model, frames: int, light: bool) -> None:
         if frames < 1:
             raise InputError(f"a turntable needs at least 1 frame, not {frames}")
         self.name = model.name
         self.frame_count = frames
         self._model = model
+        self._light = light
 
     @property
     def warnings(self) -> Sequence[str]:
@@ -64,9 +66,12 @@ class Turntable(Drawable):
             return raster.Canvas.cleared(size, background).color
         # Triangles in one plane would fight for depth as they turn, so they are painted in order.
         canvas = raster.Canvas.cleared(size, background, depth_test=not framing.coplanar)
-        camera = framing.camera(size[0] / size[1], self.frame_count > 1)
-        turn = rotating((0, 1, 0), self._angle(frame))
-        raster.draw(canvas, mesh_of(self._model), framing.placement @ turn @ camera)
+        view, lens = framing.camera(size[0] / size[1], self.frame_count > 1)
+        turned = framing.placement @ rotating((0, 1, 0), self._angle(frame))
+        mesh = mesh_of(self._model)
+        raster.draw(
+            canvas, lit(mesh, turned @ view) if self._light else mesh, turned @ (view @ lens)
+        )
         return canvas.color
 
     def _angle(self, frame: int) -> float:

@@ -46,12 +46,12 @@ class Demand:
         return squares
 
 
-def seeded(demand: Demand) -> Words:
+def seeded(demand: Demand, entry_count: int) -> Words:
     """From black alone, keep adding the colour that is worst served."""
     rows = np.arange(len(demand.colors))
-    palettes = np.zeros((len(rows), ENTRY_COUNT), np.uint16)
+    palettes = np.zeros((len(rows), entry_count), np.uint16)
     nearest = demand.distances(palettes[:, :1])[:, 0]
-    for entry in range(1, ENTRY_COUNT):
+    for entry in range(1, entry_count):
         palettes[:, entry] = demand.colors[rows, (demand.weights * nearest).argmax(axis=1)]
         nearest = np.minimum(nearest, demand.distances(palettes[:, entry, None])[:, 0])
     return palettes
@@ -101,6 +101,6 @@ def swapped(palettes: Words, demand: Demand, least_gains: Amounts | float = 0) -
 
 def _owners(distances: NDArray[np.float32]) -> NDArray[np.bool_]:
     """True at each colour's nearest entry; of equals, at the first."""
-    ranked = distances * ENTRY_COUNT + np.arange(ENTRY_COUNT, dtype=np.float32)[:, None]
+    ranked = distances * ENTRY_COUNT + np.arange(distances.shape[1], dtype=np.float32)[:, None]
     owners: NDArray[np.bool_] = ranked == ranked.min(axis=1, keepdims=True)
     return owners

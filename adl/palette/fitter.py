@@ -11,10 +11,11 @@ from adl.imaging.color_words import Bytes, Words, over_black, words_of
 from adl.imaging.screen import SCREEN_SIZE, Screen
 from adl.palette import mapping
 from adl.palette.exact import exact_palettes
-from adl.palette.histogram import PALETTE_COUNT, Histogram, Numbers
+from adl.palette.histogram import ENTRY_COUNT, PALETTE_COUNT, Histogram, Numbers
 from adl.palette.lines import best_scbs
+from adl.palette.rules import NO_RULES, PaletteRules
 from adl.palette.search import search
-from adl.palette.single import single_palette
+from adl.palette.single import indices_in, single_palette
 from adl.palette.steady import Stillness, adapted, follow, with_room_for_movers
 
 PREVIEW_FRAMES = 8
@@ -61,8 +62,9 @@ class _Choice:
 
     def screen(self, rgb: Bytes, dither: bool = False) -> Screen:
         choose = mapping.dithered if dither else mapping.nearest
-        indices = choose(rgb, self.palettes, self.scbs)
-        return Screen(indices, self.scbs.astype(np.uint8), self.palettes)
+        # More black fills them up. It is never chosen, since the first of equals wins.
+        palettes = np.pad(self.palettes, ((0, 0), (0, ENTRY_COUNT - self.palettes.shape[1])))
+        return Screen(choose(rgb, palettes, self.scbs), self.scbs.astype(np.uint8), palettes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +78,17 @@ class Fitter:
     """Fits the frames of one animation, in order, keeping its colours steady."""
 
     def __init__(
-        self, dither: bool = False, preview: Iterable[Bytes] = (), scb_hint: Bytes | None = None
+        self,
+        dither: bool = False,
+        preview: Iterable[Bytes] = (),
+        scb_hint: Bytes | None = None,
+        rules: PaletteRules = NO_RULES,
     ) -> None:
         """`preview` has frames that will come later; `scb_hint`, SCBs that the art was made for."""
         self._dither = dither
         self._preview = preview
+        self._rules = rules
+        self._entry_count = len(rules.usable)
         self._scb_hint = None if scb_hint is None else scb_hint.astype(np.intp)
         self._stillness = Stillness(*reversed(SCREEN_SIZE))
         self._last: _Shown | None = None
@@ -94,7 +102,16 @@ class Fitter:
                 f"pixels must be uint8 of shape (200, 320, 3 or 4), not {pixels.dtype} "
                 f"of shape {pixels.shape}"
             )
-        rgb = over_black(pixels)
+        rules, rgb = self._rules, over_black(pixels)
+        if rules.given is not None:
+            palettes = np.tile(rules.given_palette(), (PALETTE_COUNT, 1))
+            indices = indices_in(palettes[0], rgb, self._dither, rules)
+            return Screen(indices, np.zeros(len(rgb), np.uint8), palettes)
+        fitted = self._fit(rules.narrowed(rgb))
+        indices = rules.usable.astype(np.uint8).take(fitted.indices)
+        return Screen(indices, fitted.scbs, rules.widened(fitted.palettes))
+
+    def _fit(self, rgb: Bytes) -> Screen:
         if self._last is None:
             choice = self._first(words_of(rgb))
             self._last = _Shown(rgb, choice, choice.screen(rgb, self._dither))
@@ -104,11 +121,13 @@ class Fitter:
 
     def _first(self, words: Words) -> _Choice:
         truth = Histogram.of(words)
-        if (exact := exact_palettes(truth, self._scb_hint)) is not None:
+        if (exact := exact_palettes(truth, self._entry_count, self._scb_hint)) is not None:
             return _Choice.of(truth, exact)
-        later_frames = (words_of(over_black(frame)) for frame in self._preview)
+        later_frames = (
+            words_of(self._rules.narrowed(over_black(frame))) for frame in self._preview
+        )
         wanted = with_room_for_movers(truth, words, later_frames)
-        palettes = search(wanted or truth, self._scb_hint)
+        palettes = search(wanted or truth, self._entry_count, self._scb_hint)
         choice = _Choice.of(truth, palettes, best_scbs(wanted or truth, palettes))
         return choice if wanted else _single_if_near(choice, truth)
 
@@ -119,7 +138,7 @@ class Fitter:
         unchanged = same[..., 0] & same[..., 1] & same[..., 2]
         rests = self._stillness.advance(unchanged)
         choice = _Choice.of(truth, last.choice.palettes, last.choice.scbs)
-        if choice.error and (exact := exact_palettes(truth)) is not None:
+        if choice.error and (exact := exact_palettes(truth, self._entry_count)) is not None:
             choice = _Choice.of(truth, exact)
         elif choice.error:
             wanted = Histogram.of(np.where(rests > 0, shown, words), np.maximum(rests, 1))
@@ -147,7 +166,7 @@ class Fitter:
         self, now: _Choice, truth: Histogram, rgb: Bytes, still: Words, upheaval: bool
     ) -> _Choice | None:
         """A new start, if it is worth the jump. `still` is what shows at rest, and 0 elsewhere."""
-        fresh = _Choice.of(truth, search(truth))
+        fresh = _Choice.of(truth, search(truth, self._entry_count))
         gain = 1 if upheaval else RESTART_GAIN_IF_MOVING
         if not still.any():
             fresh = _single_if_near(fresh, truth)
@@ -170,7 +189,7 @@ def _followed(last: _Choice, truth: Histogram, wanted: Histogram) -> _Choice:
 
 def _single_if_near(choice: _Choice, truth: Histogram) -> _Choice:
     """For a picture that moves all over: one palette, if that is nearly as good as `choice`."""
-    single = _Choice.of_single(truth, single_palette(truth.counts()))
+    single = _Choice.of_single(truth, single_palette(truth.counts(), choice.palettes.shape[1]))
     return single if single.error <= SINGLE_PALETTE_ALLOWANCE * choice.error else choice
 
 

@@ -10,7 +10,6 @@ from adl.imaging.color_words import LEVEL, WORD_COUNT, Words, color_counts, rgb_
 
 PALETTE_COUNT = 16
 ENTRY_COUNT = 16
-FREE_ENTRIES = ENTRY_COUNT - 1  # entry 0 is always black
 
 Numbers = NDArray[np.intp]
 Amounts = NDArray[np.float64]  # whole numbers, held as floats for the sake of matrix products

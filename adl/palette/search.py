@@ -7,20 +7,20 @@ import numpy as np
 
 from adl.imaging.color_words import Words
 from adl.palette.entries import Demand, recentered, seeded, swapped
-from adl.palette.histogram import FREE_ENTRIES, PALETTE_COUNT, Amounts, Histogram, Numbers
+from adl.palette.histogram import PALETTE_COUNT, Amounts, Histogram, Numbers
 from adl.palette.lines import best_scbs
 
 MAX_ROUNDS = 8
 WORTH_ANOTHER_ROUND = 0.97  # the error after a round, as a share of that before
 
 
-def search(histogram: Histogram, scb_hint: Numbers | None = None) -> Words:
+def search(histogram: Histogram, entry_count: int, scb_hint: Numbers | None = None) -> Words:
     """`scb_hint` is a grouping of the lines that is likely to be good."""
-    if len(histogram.colors) - 1 == FREE_ENTRIES + 1:
+    if len(histogram.colors) - 1 == entry_count:
         return _each_less_one(histogram.colors)
     line_count = len(histogram.weights)
     scbs = np.arange(line_count) * PALETTE_COUNT // line_count if scb_hint is None else scb_hint
-    palettes = seeded(Demand.of(histogram.colors, histogram.by_palette(scbs)))
+    palettes = seeded(Demand.of(histogram.colors, histogram.by_palette(scbs)), entry_count)
     error = np.inf
     for _ in range(MAX_ROUNDS):
         demand = Demand.of(histogram.colors, histogram.by_palette(scbs))
@@ -56,7 +56,7 @@ def with_idle_palettes_shared(
 
 
 def _each_less_one(colors: Words) -> Words:
-    """Sixteen colours, none black, as in much ST and Amiga art: let each line choose its loss."""
+    """One colour too many, as in much ST and Amiga art: let each line choose its loss."""
     palettes = np.tile(colors[1:], (PALETTE_COUNT, 1))
     np.fill_diagonal(palettes, colors[1])
     palettes[:, 0] = 0

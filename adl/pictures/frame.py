@@ -1,8 +1,9 @@
 """A decoded picture, and what the decoders have in common."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,26 +13,45 @@ from adl.imaging.screen import Rgba, Size
 from adl.limits import MAX_PICTURE_SIDE
 from joey.errors import InputError
 
+MOST_ENTRIES = 256
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     rgba: Rgba
     indices: Bytes | None = None  # (height, width), if the file is indexed
-    palettes: Bytes | None = None  # (palettes, entries, 4), RGBA
-    scbs: Bytes | None = None  # (height,), if there are several palettes
+    # (256, 4), RGBA. Where lines have palettes of their own, palette n is the nth run of 16.
+    palette: Bytes | None = None
     # An ILBM's mask. It cuts out a brush, but an Amiga that shows the picture ignores it.
     stencil: NDArray[np.bool_] | None = None
-    tall_pixels: bool = False  # twice as tall as wide
+    pixel_shape: Size = (1, 1)  # (1, 2) is twice as tall as wide
+    warnings: tuple[str, ...] = ()
 
     @classmethod
-    def indexed(cls, indices: Bytes, palettes: Bytes, scbs: Bytes | None = None) -> Self:
-        """`palettes` is RGB or RGBA. An index past its end is black."""
-        if palettes.shape[2] == 3:
-            palettes = opaque(palettes)
-        missing = max(0, int(indices.max()) + 1 - palettes.shape[1])
-        palettes = np.hstack([palettes, opaque(np.zeros((len(palettes), missing, 3), np.uint8))])
-        rgba = palettes[0 if scbs is None else scbs[:, None], indices]
-        return cls(rgba, indices, palettes, scbs)
+    def indexed(cls, indices: Bytes, colors: Bytes) -> Self:
+        """`colors` is RGB or RGBA. An index past its end is black."""
+        palette = opaque(np.zeros((MOST_ENTRIES, 3), np.uint8))
+        palette[: len(colors), : colors.shape[1]] = colors[:MOST_ENTRIES]
+        return cls(palette[indices], indices, palette)
+
+    def part(self, area: tuple[slice, slice]) -> Self:
+        layers = {"rgba": self.rgba, "indices": self.indices, "stencil": self.stencil}
+        parts: dict[str, Any] = {
+            name: layer[area] for name, layer in layers.items() if layer is not None
+        }
+        return replace(self, **parts)
+
+    def warned(self, warning: str) -> Self:
+        return replace(self, warnings=(*self.warnings, warning))
+
+
+class Frames(NamedTuple):
+    decode: Callable[[int], Frame]
+    durations: Sequence[float] = ()  # in seconds; a still picture has none
+
+    @classmethod
+    def still(cls, frame: Frame) -> Self:
+        return cls(lambda _: frame)
 
 
 def opaque(rgb: Bytes) -> Rgba:
@@ -47,19 +67,30 @@ def from_planes(planes: Bytes) -> Bytes:
     return indices
 
 
+def to_planes(indices: Bytes, plane_count: int) -> Bytes:
+    """The reverse of `from_planes`, with each row padded to whole 16-bit words."""
+    padded = np.pad(indices, ((0, 0), (0, -indices.shape[1] % 16)))
+    return np.stack([np.packbits(padded >> n & 1, axis=1) for n in range(plane_count)], axis=1)
+
+
+def from_packed(rows: Bytes, bits: int) -> Bytes:
+    """Indices from (rows, bytes), with the leftmost pixel in a byte's highest bits."""
+    shifts = np.arange(8 - bits, -1, -bits, dtype=np.uint8)
+    return np.asarray(rows[..., None] >> shifts & 2**bits - 1, np.uint8).reshape(len(rows), -1)
+
+
+def greys(count: int) -> Bytes:
+    return np.linspace((0, 0, 0), (255, 255, 255), count).round().astype(np.uint8)
+
+
 def check_size(size: Size, path: Path) -> None:
     width, height = size
     if max(size) > MAX_PICTURE_SIDE:
         raise InputError(
             f"the picture is {width}x{height}; the limit is {MAX_PICTURE_SIDE:,} on a side", path
         )
-    if min(size) == 0:
+    if min(size) <= 0:
         raise InputError(f"the picture is {width}x{height}, so it has no pixels", path)
-
-
-def read_start(path: Path, byte_count: int) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(byte_count)
 
 
 def wrong_length(path: Path, kind: str, *lengths: int) -> InputError:

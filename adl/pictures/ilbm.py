@@ -1,26 +1,31 @@
 """IFF pictures: the Amiga's planar ILBM, and the chunky PBM of Deluxe Paint for DOS."""
 
+import math
 import struct
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from adl.imaging.color_words import Bytes
-from adl.pictures.frame import Frame, check_size, from_planes, opaque, read_start
+from adl.imaging.screen import SCREEN_SIZE, Size
+from adl.pictures import recoil
+from adl.pictures.frame import Frame, check_size, from_planes, greys, opaque, to_planes
+from adl.pictures.iff import Chunks, form, label, read_chunks
 from joey.errors import InputError
 
-MASK_PLANE, TRANSPARENT_COLOR = 1, 2  # Header.masking
-RAW, BYTE_RUN_1 = 0, 1  # Header.compression
+NO_MASK, MASK_PLANE, TRANSPARENT_COLOR = 0, 1, 2  # Header.masking
+RAW, BYTE_RUN_1, VERTICAL = 0, 1, 2  # Header.compression
 EIGHT_BIT_COLOR_MAP = 0x80  # Header.flags
-INTERLACE, EXTRA_HALF_BRITE, HAM, HIGH_RESOLUTION = 0x4, 0x80, 0x800, 0x8000  # CAMG
+INTERLACE, SUPER_HIGH, EXTRA_HALF_BRITE, HAM, HIGH_RESOLUTION = 4, 0x20, 0x80, 0x800, 0x8000  # CAMG
+NAMES_A_MONITOR, TELEVISIONS = 0x1000, (0, 1, 2)  # CAMG's upper word: the default, NTSC and PAL
 LINE_PALETTE_CHUNKS = (b"SHAM", b"CTBL", b"PCHG", b"BEAM", b"RAST")
+OTHER_PICTURE_FORMS = (b"RGB8", b"RGBN", b"DEEP", b"TVPP", b"DPST")
 
-HEADER_FORMAT = struct.Struct(">HH4xBBBBH6x")
-
-Chunks = dict[bytes, memoryview]
+HEADER_FORMAT = struct.Struct(">HH4xBBBBHBBHH")
 
 
 class Header(NamedTuple):
@@ -31,71 +36,57 @@ class Header(NamedTuple):
     compression: int
     flags: int
     transparent_color: int
+    pixel_width: int
+    pixel_height: int
+    page_width: int
+    page_height: int
 
 
-def is_iff(path: Path) -> bool:
-    return read_start(path, 4) == b"FORM"
+def read_iff(data: bytes, path: Path) -> Frame:
+    if len(data) < 12:
+        raise InputError("the file is cut short, inside its first 12 bytes", path)
+    if data[8:16] == b"ANIMFORM":
+        first = _picture(data[20:24], read_chunks(data, 12, path), path)
+        return first.warned("only the first frame of an IFF animation is read")
+    if data[8:12] in OTHER_PICTURE_FORMS:
+        return recoil.read(data, path, f"an IFF picture of type {label(data[8:12])}", ".iff")
+    return _picture(data[8:12], read_chunks(data, 0, path), path)
 
 
-def read_ilbm(path: Path) -> Frame:
-    chunky = _form_type(path) == b"PBM "
-    chunks = _chunks(path)
+def ilbm(indices: Bytes, colors: Bytes, transparent_color: int | None) -> bytes:
+    """An uncompressed file, for a palette of 16 RGB colours or more."""
+    planes = (len(colors) - 1).bit_length()
+    masking = NO_MASK if transparent_color is None else TRANSPARENT_COLOR
+    fields = (planes, masking, RAW, EIGHT_BIT_COLOR_MAP, transparent_color or 0, 1, 1)
+    chunks = {
+        b"BMHD": HEADER_FORMAT.pack(*indices.shape[::-1], *fields, *SCREEN_SIZE),
+        b"CMAP": colors.tobytes().ljust(3 << planes, b"\0"),
+        b"BODY": to_planes(indices, planes).tobytes(),
+    }
+    return form(b"ILBM", chunks)
+
+
+def _picture(kind: bytes, chunks: Chunks, path: Path) -> Frame:
+    if kind not in (b"ILBM", b"PBM ", b"ACBM"):
+        raise InputError(f"an IFF file of type {label(kind)} holds no picture", path)
+    for name in (b"BMHD", b"ABIT" if kind == b"ACBM" else b"BODY"):
+        if name not in chunks:
+            raise InputError(f"there is no picture: it has no {label(name)} chunk", path)
     header = _header(chunks, path)
     mode = _display_mode(header, chunks)
-    _check_supported(header, mode, chunks, path)
-    stencil = None
-    if chunky:
-        rows = _body(header, header.width + header.width % 2, chunks, path)
-        channels = [rows[:, : header.width]]
-    else:
-        plane_bytes = (header.width + 15) // 16 * 2
-        stored = header.planes + (header.masking == MASK_PLANE)
-        rows = _body(header, stored * plane_bytes, chunks, path).reshape(-1, stored, plane_bytes)
-        channels = [
-            from_planes(rows[:, first : min(first + 8, header.planes)])[:, : header.width]
-            for first in range(0, header.planes, 8)
-        ]
-        if header.masking == MASK_PLANE:
-            stencil = from_planes(rows[:, -1:])[:, : header.width] > 0
-    if len(channels) == 1:
-        frame = Frame.indexed(channels[0], _palette(header, mode, chunks)[None])
-        if header.masking == TRANSPARENT_COLOR:
-            stencil = channels[0] != header.transparent_color
+    channels, stencil = _channels(kind, header, chunks, path)
+    if special := _special_colors(mode, chunks):
+        frame = _recolored_by_recoil(channels[0], header, mode, chunks, path, special)
+    elif len(channels) == 1:
+        frame = Frame.indexed(channels[0], _palette(header, mode, chunks))
+        if not chunks.get(b"CMAP"):
+            frame = frame.warned("it has no palette (a CMAP chunk), so it is shown in greys")
     else:
         pixels = np.dstack(channels)
         frame = Frame(opaque(pixels) if len(channels) == 3 else pixels)
-    tall_pixels = mode & (HIGH_RESOLUTION | INTERLACE) == HIGH_RESOLUTION
-    return replace(frame, stencil=stencil, tall_pixels=tall_pixels)
-
-
-def _form_type(path: Path) -> bytes:
-    start = read_start(path, 12)
-    if not b"FORM".startswith(start[:4]):
-        raise InputError("not an ILBM picture: it does not begin with FORM", path)
-    if len(start) < 12:
-        raise InputError("the file is cut short, inside its first 12 bytes", path)
-    if start[8:] not in (b"ILBM", b"PBM "):
-        raise InputError(f"IFF type {_label(start[8:])} is not supported, only ILBM and PBM", path)
-    return start[8:]
-
-
-def _chunks(path: Path) -> Chunks:
-    data = memoryview(path.read_bytes())
-    end = 8 + int.from_bytes(data[4:8])
-    chunks: Chunks = {}
-    position = 12
-    while position + 8 <= min(end, len(data)):
-        name, length = struct.unpack_from(">4sI", data, position)
-        position += 8
-        if position + length > len(data):
-            raise InputError(f"the file is cut short, inside its {_label(name)} chunk", path)
-        chunks[name] = data[position : position + length]
-        position += length + length % 2
-    for name in (b"BMHD", b"BODY"):
-        if name not in chunks:
-            fault = "the file is cut short" if len(data) < end else "there is no picture"
-            raise InputError(f"{fault}: it has no {_label(name)} chunk", path)
-    return chunks
+    if header.masking == TRANSPARENT_COLOR and len(channels) == 1:
+        stencil = channels[0] != header.transparent_color
+    return replace(frame, stencil=stencil, pixel_shape=_pixel_shape(header, chunks))
 
 
 def _header(chunks: Chunks, path: Path) -> Header:
@@ -103,31 +94,56 @@ def _header(chunks: Chunks, path: Path) -> Header:
         raise InputError("the BMHD chunk is cut short", path)
     header = Header(*HEADER_FORMAT.unpack_from(chunks[b"BMHD"]))
     check_size((header.width, header.height), path)
+    if b"DCOL" in chunks:
+        raise InputError("direct-colour pictures (a DCOL chunk) are not supported", path)
+    if header.planes not in (*range(1, 9), 24, 32):
+        raise InputError(f"{header.planes} planes are not supported, only 1 to 8, 24 or 32", path)
+    if header.compression not in (RAW, BYTE_RUN_1, VERTICAL):
+        raise InputError(f"compression {header.compression} is not supported, only 0 to 2", path)
     return header
 
 
 def _display_mode(header: Header, chunks: Chunks) -> int:
-    if b"CAMG" in chunks:
-        return int.from_bytes(chunks[b"CAMG"][:4])
+    if header.planes < 5 or header.planes > 8:
+        return 0  # the hardware ignores both special modes, and programs leave their bits set
+    mode = int.from_bytes(chunks.get(b"CAMG", b"")[:4]) & (HAM | EXTRA_HALF_BRITE)
     # Early programs wrote no mode. Six planes could be only these, told apart by their colours.
     color_count = len(chunks.get(b"CMAP", b"")) // 3
-    return {16: HAM, 32: EXTRA_HALF_BRITE}.get(color_count, 0) if header.planes == 6 else 0
+    guessed = {16: HAM, 32: EXTRA_HALF_BRITE}.get(color_count, 0)
+    return guessed if header.planes == 6 and b"CAMG" not in chunks else mode
 
 
-def _check_supported(header: Header, mode: int, chunks: Chunks, path: Path) -> None:
-    if mode & HAM:
-        raise InputError("HAM (hold-and-modify) pictures are not supported", path)
-    if b"DCOL" in chunks:
-        raise InputError("direct-colour pictures (a DCOL chunk) are not supported", path)
-    for name in LINE_PALETTE_CHUNKS:
-        if name in chunks:
-            raise InputError(f"per-line palettes in a {_label(name)} chunk are not supported", path)
-    if header.planes not in (*range(1, 9), 24, 32):
-        raise InputError(f"{header.planes} planes are not supported, only 1 to 8, 24 or 32", path)
-    if header.compression not in (RAW, BYTE_RUN_1):
-        raise InputError(
-            f"compression {header.compression} is not supported, only none and ByteRun1", path
-        )
+def _pixel_shape(header: Header, chunks: Chunks) -> Size:
+    """From the display mode, which programs got right more often than the header's ratio."""
+    mode = int.from_bytes(chunks.get(b"CAMG", b"")[:4])
+    if b"CAMG" in chunks and (not mode & NAMES_A_MONITOR or mode >> 16 in TELEVISIONS):
+        narrowing = (2 if mode & SUPER_HIGH else 1) if mode & HIGH_RESOLUTION else 0
+        doublings = bool(mode & INTERLACE) - narrowing
+    elif header.pixel_width and header.pixel_height:
+        doublings = round(math.log2(header.pixel_width / header.pixel_height))
+    else:
+        doublings = 0
+    doublings = max(-2, min(doublings, 2))
+    return 2 ** max(doublings, 0), 2 ** max(-doublings, 0)
+
+
+def _channels(
+    kind: bytes, header: Header, chunks: Chunks, path: Path
+) -> tuple[list[Bytes], NDArray[np.bool_] | None]:
+    """Each eight planes as bytes, and the mask plane."""
+    width, planes = header.width, header.planes
+    if kind == b"ACBM" or header.compression == VERTICAL:
+        return [_unpacked_by_recoil(kind, chunks, path)], None
+    if kind == b"PBM ":
+        return [_body(header, width + width % 2, chunks, path)[:, :width]], None
+    plane_bytes = (width + 15) // 16 * 2
+    stored = planes + (header.masking == MASK_PLANE)
+    rows = _body(header, stored * plane_bytes, chunks, path).reshape(-1, stored, plane_bytes)
+    channels = [
+        from_planes(rows[:, first : min(first + 8, planes)])[:, :width]
+        for first in range(0, planes, 8)
+    ]
+    return channels, from_planes(rows[:, -1:])[:, :width] > 0 if stored > planes else None
 
 
 def _body(header: Header, row_bytes: int, chunks: Chunks, path: Path) -> Bytes:
@@ -135,24 +151,50 @@ def _body(header: Header, row_bytes: int, chunks: Chunks, path: Path) -> Bytes:
     codec = "packbits" if header.compression == BYTE_RUN_1 else "raw"  # one scheme, two names
     try:
         # As one long row, since real files have runs that cross from one plane into the next.
-        stream = Image.frombytes("L", (length, 1), bytes(chunks[b"BODY"]), codec, "L")
+        stream = Image.frombytes("L", (length, 1), chunks[b"BODY"], codec, "L")
     except ValueError:
         raise InputError("the BODY chunk is cut short: it ends before the last row", path) from None
     return np.asarray(stream).reshape(header.height, row_bytes)
 
 
+def _unpacked_by_recoil(kind: bytes, chunks: Chunks, path: Path) -> Bytes:
+    """With a palette of greys, each pixel's brightness is its index."""
+    name, body = "an ILBM with vertical compression", b"BODY"
+    if kind == b"ACBM":
+        name, body = "an ACBM picture", b"ABIT"
+    plain = {b"BMHD": chunks[b"BMHD"], b"CMAP": greys(256).tobytes(), body: chunks[body]}
+    return recoil.read(form(kind, plain), path, name, ".iff").rgba[..., 0]
+
+
+def _special_colors(mode: int, chunks: Chunks) -> str | None:
+    if mode & HAM:
+        return "a HAM (hold-and-modify) picture"
+    for name in LINE_PALETTE_CHUNKS:
+        if name in chunks:
+            return f"an ILBM with per-line palettes in a {label(name)} chunk"
+    return None
+
+
+def _recolored_by_recoil(
+    indices: Bytes, header: Header, mode: int, chunks: Chunks, path: Path, name: str
+) -> Frame:
+    """RECOIL reads a file only up to its BODY, and then a RAST, so they are put in that order."""
+    plain = header._replace(masking=NO_MASK, compression=RAW)
+    ordered = {b"BMHD": HEADER_FORMAT.pack(*plain), b"CAMG": mode.to_bytes(4)}
+    ordered |= {key: chunks[key] for key in (b"CMAP", *LINE_PALETTE_CHUNKS) if key in chunks}
+    ordered[b"BODY"] = to_planes(indices, header.planes).tobytes()
+    if b"RAST" in ordered:
+        ordered[b"RAST"] = ordered.pop(b"RAST")
+    return recoil.read(form(b"ILBM", ordered), path, name, ".iff")
+
+
 def _palette(header: Header, mode: int, chunks: Chunks) -> Bytes:
-    if b"CMAP" not in chunks:
-        greys = np.linspace(0, 255, 2**header.planes).round().astype(np.uint8)
-        return np.column_stack([greys] * 3)
-    color_map = chunks[b"CMAP"][: 256 * 3]
+    color_map = chunks.get(b"CMAP", b"")[: 256 * 3]
+    if not color_map:
+        return greys(2**header.planes)
     colors = np.frombuffer(color_map, np.uint8, len(color_map) // 3 * 3).reshape(-1, 3)
     if not header.flags & EIGHT_BIT_COLOR_MAP and not (colors & 15).any():
         colors = (colors | colors >> 4).astype(np.uint8)  # old programs wrote white as F0 F0 F0
     if mode & EXTRA_HALF_BRITE and header.planes == 6:
         colors = np.vstack([colors[:32], colors[:32] >> 1])
     return colors
-
-
-def _label(name: bytes) -> str:
-    return ascii(name.decode("latin-1").strip())

@@ -1,17 +1,20 @@
 """A picture file on the screen."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
-from adl.imaging.color_words import Words, over_black, words_of
+from adl.imaging.color_words import over_black, words_of
 from adl.imaging.drawable import Drawable
-from adl.imaging.scaling import centered, fit_into, fitted_size, sampled, size_of
-from adl.imaging.screen import SCREEN_SIZE, Rgba, Screen, Size
-from adl.palette import Fitter, preview
+from adl.imaging.scaling import centered, enlargement, fitted_size, resized, sampled, size_of
+from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
+from adl.palette.own import Indexed
 from adl.pictures.frame import Frame
+
+LARGEST_ENLARGEMENT = 8  # larger blocks are more likely the picture itself, as in a chart
 
 
 class PictureFile(Drawable):
@@ -21,17 +24,16 @@ class PictureFile(Drawable):
         """`durations` has the seconds of each frame, or nothing for a still picture."""
         self.name = name
         self.decode = decode
-        self._durations = durations
+        self.durations = durations
         if durations:
             self.frame_count = len(durations)
             self.frame_seconds = fmean(durations)
 
     def seconds(self, frame: int) -> float:
-        return self._durations[frame] if self._durations else self.frame_seconds
+        return self.durations[frame] if self.durations else self.frame_seconds
 
     def truecolor(self, frame: int = 0, size: Size | None = None) -> Rgba:
-        decoded = self.decode(frame)
-        return _placed(decoded.rgba, decoded, size)
+        return self._placed(self.decode(frame).rgba, frame, size)
 
     def cutout(self, frame: int = 0, size: Size | None = None) -> Rgba:
         decoded = self.decode(frame)
@@ -39,56 +41,67 @@ class PictureFile(Drawable):
         if decoded.stencil is not None:
             rgba = rgba.copy()
             rgba[~decoded.stencil, 3] = 0
-        return _placed(rgba, decoded, size)
+        return self._placed(rgba, frame, size)
 
-    def screens(self, dither: bool = False) -> Iterator[Screen]:
-        later_frames = preview(self.on_screen, self.frame_count)
-        fitter = Fitter(dither, later_frames, scb_hint=self.decode(0).scbs)
-        for number in range(self.frame_count):
-            frame = self.decode(number)
-            rgba = _placed(frame.rgba, frame, SCREEN_SIZE)
-            yield _with_own_indices(frame, rgba) or fitter.fit(rgba)
+    def indexed(self, frame: int = 0, size: Size | None = None) -> Indexed | None:
+        decoded = self.decode(frame)
+        if decoded.indices is None or decoded.palette is None:
+            return None
+        indices, inside = (
+            decoded.indices,
+            decoded.rgba[..., 3] == decoded.palette[decoded.indices, 3],
+        )
+        if size is not None:
+            shown = self._shown_size(decoded, size)
+            indices = centered(sampled(indices, shown), size)
+            inside = centered(sampled(inside.view(np.uint8), shown), size) > 0
+        return Indexed(indices, words_of(over_black(decoded.palette)), inside)
+
+    @cached_property
+    def warnings(self) -> Sequence[str]:
+        return self.decode(0).warnings
 
     @cached_property
     def notes(self) -> Sequence[str]:
         frame = self.decode(0)
-        width, height = size_of(frame.rgba)
-        shown = fitted_size((width, height * (1 + frame.tall_pixels)), SCREEN_SIZE)
-        notes = []
+        (width, height), shown = size_of(frame.rgba), self._shown_size(frame, SCREEN_SIZE)
+        notes = list(self.warnings)
         if shown != (width, height):
             notes.append(f"scaled from {width}x{height} to {shown[0]}x{shown[1]}")
-        wanted = words_of(over_black(self.on_screen(0)))
+        wanted = self.rules.rounded(words_of(over_black(self.on_screen(0))))
         if changed := np.count_nonzero(next(self.screens()).words() != wanted):
             where = " in frame 0" if self.frame_count > 1 else ""
             notes.append(f"palette fitting changed {changed} of {wanted.size} pixels{where}")
         return notes
 
+    def _placed(self, rgba: Rgba, frame: int, size: Size | None) -> Rgba:
+        if size is None:
+            return rgba
+        shown = self._shown_size(self.decode(frame), size)
+        step = self._reduction if size == SCREEN_SIZE else 1
+        return centered(resized(rgba[::step, ::step], shown), size)
 
-def own_palettes(frame: Frame) -> Words | None:
-    """The file's palettes as words, if a surface can hold its indices as they are."""
-    if frame.indices is None or frame.palettes is None or frame.indices.max() > 15:
-        return None
-    words = np.zeros((len(frame.palettes), 16), np.uint16)
-    words[:, : frame.palettes.shape[1]] = words_of(over_black(frame.palettes[:, :16]))
-    words[:, 0] = 0
-    return words
+    def _shown_size(self, frame: Frame, size: Size) -> Size:
+        step = self._reduction if size == SCREEN_SIZE else 1
+        width, height = _in_square_pixels(frame)
+        return fitted_size((width // step, height // step), size)
+
+    @cached_property
+    def _reduction(self) -> int:
+        """What to divide a picture by, if it is an exact enlargement that is too large to show."""
+        width, height = _in_square_pixels(self.decode(0))
+        needed = max(width / SCREEN_SIZE[0], height / SCREEN_SIZE[1])
+        if needed <= 1:
+            return 1
+        factor = 0
+        for frame in range(self.frame_count):
+            if (factor := math.gcd(factor, enlargement(self.decode(frame).rgba))) == 1:
+                return 1
+        steps = (step for step in range(math.ceil(needed), factor) if factor % step == 0)
+        step = next(steps, factor)
+        return step if factor <= LARGEST_ENLARGEMENT or step == needed else 1
 
 
-def _placed(rgba: Rgba, frame: Frame, size: Size | None) -> Rgba:
-    if size is None:
-        return rgba
-    return fit_into(rgba.repeat(2, axis=0) if frame.tall_pixels else rgba, size)
-
-
-def _with_own_indices(frame: Frame, on_screen: Rgba) -> Screen | None:
-    """The file's own indices and palettes, where they give just the picture wanted."""
-    palettes = own_palettes(frame)
-    if palettes is None or frame.indices is None:
-        return None
-    size = fitted_size(size_of(frame.indices), SCREEN_SIZE)
-    screen = Screen(
-        centered(sampled(frame.indices, size), SCREEN_SIZE),
-        np.zeros(SCREEN_SIZE[1], np.uint8) if frame.scbs is None else frame.scbs,
-        np.resize(palettes, (16, 16)),
-    )
-    return screen if np.array_equal(screen.words(), words_of(over_black(on_screen))) else None
+def _in_square_pixels(frame: Frame) -> Size:
+    (width, height), (across, down) = size_of(frame.rgba), frame.pixel_shape
+    return width * across, height * down

@@ -13,15 +13,6 @@ GREYS = [level * 0x111 for level in range(16)]
 NO_BLACK = [0x00F + level * 0x110 for level in range(16)]
 
 
-@pytest.fixture
-def file(tmp_path):
-    def write(name, data):
-        (tmp_path / name).write_bytes(data)
-        return tmp_path / name
-
-    return write
-
-
 def st_palette(*words):
     return np.array([*words, *[0] * (16 - len(words))], ">u2").tobytes()
 
@@ -182,14 +173,13 @@ def test_high_resolution_without_interlace_fills_the_screen(file):
 
 
 REFUSALS = [
-    ("a.shr", bytes(32_007) + b"\x80" + bytes(760), "640-wide lines .* line 7"),
     ("a.shr", bytes(20_000), "cut short: it has 20,000 bytes"),
     ("a.shr", bytes(38_400), "3200-colour"),
     ("a.shr", bytes(32_712), "jlSurfaceSaveFile"),
     ("a.c1", bytes(40_000), "too long"),
     ("a.pi1", b"", "cut short"),
     ("a.pi1", bytes(32_050), "cut short"),
-    ("a.pi1", b"\0\1" + bytes(32_032), r"medium resolution \(640x200\)"),
+    ("a.pi1", b"\0\1" + bytes(32_032), "Degas picture in .* medium resolution"),
     ("a.pi3", b"\0\2" + bytes(32_032), "high resolution"),
     ("a.pc1", b"\x80\0" + bytes(900), "compressed"),
     ("a.pi1", b"hello", "not a Degas picture"),
@@ -199,19 +189,20 @@ REFUSALS = [
     ("a.iff", ilbm(1, 1, 6, bytes(12), CMAP=bytes(48)), "HAM"),
     ("a.iff", ilbm(1, 1, 6, bytes(12), DCOL=bytes([2, 2, 2, 0])), "DCOL"),
     ("a.iff", ilbm(1, 1, 4, bytes(8), PCHG=bytes(20)), "PCHG"),
-    ("a.iff", ilbm(1, 1, 4, bytes(8), compression=2), "compression 2"),
+    ("a.iff", ilbm(1, 1, 4, bytes(8), compression=2), "vertical compression"),
+    ("a.iff", ilbm(1, 1, 4, bytes(8), compression=3), "compression 3"),
     ("a.iff", ilbm(1, 1, 12, bytes(24)), "12 planes"),
     ("a.iff", ilbm(0, 1, 1, b""), "no pixels"),
     ("a.iff", ilbm(65_535, 65_535, 8, b""), "limit is 8,192"),
     ("a.iff", ilbm(16, 2, 1, bytes(3)), "cut short"),
     ("a.iff", ilbm(16, 2, 1, bytes([256 - 2, 0]), compression=1), "cut short"),
     ("a.iff", b"FORM\0\0\0\x048SVX", "'8SVX'"),
-    ("a.iff", b"GIF89a", "not an ILBM"),
+    ("a.iff", b"hello", "not a picture in any known format"),
 ]
 
 
 @pytest.mark.parametrize(("name", "data", "cause"), REFUSALS, ids=[row[2] for row in REFUSALS])
-def test_what_cannot_be_shown_is_refused_by_name(file, name, data, cause):
+def test_what_cannot_be_shown_is_refused_by_name(without_recoil, file, name, data, cause):
     with pytest.raises(InputError, match=f"{name}: .*{cause}"):
         open_picture(file(name, data))
 

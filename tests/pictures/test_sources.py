@@ -4,7 +4,8 @@ import pytest
 from PIL import Image
 
 from adl.messages.naming import pick
-from adl.sources import Options, open_drawables
+from adl.options import ArtOptions
+from adl.sources import open_drawables
 from joey.errors import InputError
 
 NAMES = ["Ship", "Enemy.Ship", "Enemy.Rock", "Enemy.BigRock", "Level.Sky", "Menu.Sky"]
@@ -51,7 +52,7 @@ def test_a_listed_name_cannot_drive_the_terminal():
 
 
 def names(path, **options):
-    return [drawable.name for drawable in open_drawables(path, Options(**options))]
+    return [drawable.name for drawable in open_drawables(path, ArtOptions(**options))]
 
 
 def test_adl_gives_its_drawables_in_order_and_children_only_by_name(tmp_path):
@@ -76,14 +77,14 @@ def test_nothing_to_draw_says_what_was_found(tmp_path):
 
 def test_a_synth_is_known_by_either_extension(tmp_path, examples):
     (tmp_path / "a.YML").write_bytes((examples / "synths" / "plasma.yaml").read_bytes())
-    (synth,) = open_drawables(tmp_path / "a.YML", Options(frames=2))
+    (synth,) = open_drawables(tmp_path / "a.YML", ArtOptions(frames=2))
     assert len(list(synth.screens())) == 2
 
 
 def test_frames_ends_a_gif_early_and_never_pads_it(tmp_path):
     first, *rest = (Image.new("RGB", (1, 1), color) for color in ("red", "green", "blue"))
     first.save(tmp_path / "a.gif", append_images=rest)
-    gifs = [open_drawables(tmp_path / "a.gif", Options(frames=count))[0] for count in (2, 9)]
+    gifs = [open_drawables(tmp_path / "a.gif", ArtOptions(frames=count))[0] for count in (2, 9)]
     assert [len(list(gif.screens())) for gif in gifs] == [2, 3]
 
 

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from adl import widgets
 from adl.language import LimitError
-from adl.sources import Options, open_drawables
+from adl.options import ArtOptions
+from adl.sources import open_drawables
 from adl.widgets import State
 from joey.errors import InputError
 from tests.language.helper import asset, color, text
@@ -240,7 +241,7 @@ def test_a_background_model_becomes_the_interior_and_four_strips():
 def test_a_background_with_no_shape_of_its_own_is_drawn_only_in_its_panel(tmp_path):
     def names(*assets, only=None):
         (tmp_path / "a.adl").write_text(text(list(assets)))
-        return [each.name for each in open_drawables(tmp_path, Options(only=only))]
+        return [each.name for each in open_drawables(tmp_path, ArtOptions(only=only))]
 
     root = panel([], backgroundModel="model")
     model, mesh, *rest = frame([[1, 1, 1, 1]])

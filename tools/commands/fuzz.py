@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from tools.art_options import color_bits_option
 from tools.options import (
     DEFAULT_FUZZ_SECONDS,
     FOLDER,
@@ -18,6 +19,7 @@ from tools.status import Status
 
 @click.command()
 @target_options
+@color_bits_option
 @click.option("--calls", metavar="A,B", help="Judge only these calls, such as paste,snap.")
 @seed_option
 @click.option(

@@ -1,24 +1,10 @@
-import re
 from pathlib import Path
 
 import click
 
+from tools import art_options
 from tools.options import PATH, SECONDS, SourceOptions, single_option, source_options
 from tools.terminal import say
-
-
-def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    from adl.limits import MAX_PICTURE_SIDE
-
-    match = re.fullmatch(r"([1-9][0-9]{0,9})[xX]([1-9][0-9]{0,9})", text)
-    if not match:
-        raise click.BadParameter("write it as WxH, such as 640x400")
-    size = int(match[1]), int(match[2])
-    if max(size) > MAX_PICTURE_SIDE:
-        raise click.BadParameter(f"the limit is {MAX_PICTURE_SIDE:,} pixels on a side")
-    return size
 
 
 @click.command()
@@ -27,7 +13,7 @@ def _size(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple
 @single_option("--port", metavar="P", help="As this port shows it (hosted).")
 @click.option("--frame", type=click.IntRange(min=0), metavar="N", help="This frame (the last).")
 @click.option("--truecolor", is_flag=True, help="The picture before palette fitting.")
-@click.option("--size", metavar="WxH", callback=_size, help="The size for --truecolor.")
+@click.option("--size", metavar="WxH", type=art_options.size, help="The size for --truecolor.")
 @click.option("--seconds", type=SECONDS, metavar="S", help="How much sound.")
 @source_options
 def render(

@@ -6,16 +6,18 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from conformance.api.calls import WAIT
 from conformance.judge.stills import frame_number, port_at_each_present
 from conformance.subjects.targets import port_target
+from conformance.trace.recording import Recording
 from joey.buffers import Bytes
 from joey.files import whole_file
-from joey.port import Picture, to_rgb
+from joey.port import Picture, Port, to_rgb
+from tools.render.gif import GifWriter
 from tools.render.job import Job
 from tools.sources import ArtSource, Source, open_sources
 from tools.terminal import counted, progress
 
-_SHORTEST_DELAY = 0.02  # browsers slow down a GIF that asks for less
 _STILL_SECONDS = 1.0  # for each still of a batch
 
 
@@ -42,14 +44,18 @@ def write_gif(job: Job) -> str:
         [job.still_source()] if job.frame is not None else open_sources(job.source, job.options)
     )
     timed_frames = _truecolor_frames if job.truecolor else _port_frames
-    frames = [frame for source in sources for frame in timed_frames(job, source)]
-    if job.frame is not None or not frames:
-        frames = [frames[frame_number(sources[0].name, len(frames), job.frame)]]
-    first, *rest = (image for image, _ in frames)
-    delays = [10 * round(100 * max(seconds, _SHORTEST_DELAY)) for _, seconds in frames]
+    frames = (frame for source in sources for frame in timed_frames(job, source))
     with whole_file(job.output) as file:
-        first.save(file, "GIF", save_all=True, append_images=rest, duration=delays, loop=0)
-    return f"wrote {job.output}: {counted(len(frames), 'frame')}"
+        gif, count = GifWriter(file), 0
+        for count, frame in enumerate(frames, 1):
+            if job.frame in (None, count - 1):
+                gif.add(*frame)
+        frame_number(sources[0].name, count, job.frame)  # refuses a frame that never came
+        gif.finish()
+    summary = f"wrote {job.output}: {counted(gif.frames, 'frame')}"
+    if gif.skipped:
+        summary += f" ({gif.skipped:,} left out to keep time: a GIF shows at most 50 a second)"
+    return summary
 
 
 def _art_seconds(art: ArtSource, frame: int) -> float:
@@ -67,23 +73,31 @@ def _truecolor_frames(job: Job, source: Source) -> Iterator[tuple[Image.Image, f
 
 def _port_frames(job: Job, source: Source) -> Iterator[tuple[Image.Image, float]]:
     port_class, recording = port_target(job.port or "hosted").port, job.record(source)
-    images, blanks = [], []
     with progress(f"rendering {source.name}", recording.frames) as advance:
-        for port in port_at_each_present(recording, port_class):
-            images.append(_indexed(port.landed().display()))
-            blanks.append(port.blanks)
+        for frame, (image, blanks) in enumerate(_held_frames(recording, port_class)):
+            played = blanks / port_class.refresh_rate
+            yield image, _art_seconds(source, frame) if isinstance(source, ArtSource) else played
             advance()
-    for frame, held in enumerate(np.diff(blanks, append=blanks[-1:]).tolist()):
-        played = held / port_class.refresh_rate
-        yield (
-            images[frame],
-            _art_seconds(source, frame) if isinstance(source, ArtSource) else played,
-        )
+
+
+def _held_frames(recording: Recording, port_class: type[Port]) -> Iterator[tuple[Image.Image, int]]:
+    """Each frame, and the blanks until the next. A program that never waits gets one for each."""
+    shortest = 0 if any(step.call == WAIT for step in recording) else 1
+    ports = port_at_each_present(recording, port_class)
+    port, held = next(ports, None), 1
+    while port is not None:
+        image, start = _indexed(port.landed().display()), port.blanks
+        following = next(ports, None)
+        # A loop that waits before it presents leaves its last frame no time of its own.
+        if following is not None or port.blanks > start:
+            held = max(port.blanks - start, shortest)
+        yield image, held
+        port = following
 
 
 def _indexed(picture: Picture) -> Image.Image:
     """A frame has at most 241 colours, so a GIF holds it exactly."""
     colors = np.unique(picture)
     image = Image.fromarray(np.searchsorted(colors, picture).astype(np.uint8))
-    image.putpalette(colors.tobytes(), "RGBX")
+    image.putpalette(to_rgb(colors[None]).tobytes())
     return image

@@ -59,8 +59,7 @@ class Watcher:
         self.loading: Future[Loaded] | None = None
         self._named = [
             *filter(None, [path, baseline]),
-            *options.with_paths,
-            *options.images.values(),
+            *options.files(),
         ]
         self._stamps = self._look()
         self._is_stale = False
