@@ -4,39 +4,43 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from conformance.judge.verification import verify
-from conformance.record.recorder import Recorder
+from conformance.api.calls import INIT, READ_DISPLAY
+from conformance.judge.verification import verify_runs
+from conformance.record.each_port import ports_to_run
+from conformance.record.function import runs_of_function
+from conformance.record.key_script import read_script
 from conformance.subjects.shared_library.process import Library
 from conformance.subjects.targets import choose_targets
-from conformance.trace.recording import Recording
-from conformance.trace.step import Step
-from joey import jlSurfaceT, session
 
 
 def assert_ports_agree(
-    draw: Callable[[jlSurfaceT], object],
+    draw: Callable[..., object],
     ports: Sequence[str] = (),
     lib: str | os.PathLike[str] | None = None,
+    *,
+    keys: str = "",
+    frames: int | None = None,
+    display: bool = True,
 ) -> None:
-    """Call `draw(stage)` once, then replay its calls in lockstep, as `joey verify` does.
+    """Check `draw(stage)`, or a game's own `main()`, as `joey verify` checks a program.
 
-    `draw` may use the module-level jl calls, or those of `stage.machine`.
+    It may use the module-level jl calls, or those of `stage.machine`. It is called again for each
+    port that it could tell from the first.
     """
     __tracebackhide__ = True
-    steps: list[Step] = []
-    with session.using(Recorder(steps.append).machine()) as machine:
-        draw(machine.stage)
-    if len(steps) == 1:
-        raise AssertionError("the drawing function made no jl call, so nothing was checked")
     targets = choose_targets(
         [ports] if isinstance(ports, str) else ports, Library(Path(lib).absolute()) if lib else None
     )
-    result = verify(Recording("the drawing", steps), targets)
-    problems = [str(disagreement) for disagreement in result.disagreements]
-    problems += [
-        f"{name} lacks {', '.join(sorted(lacking))}"
-        for name, port in result.ports.items()
-        if (lacking := port.skipped - {"jlInit"})
-    ]
+    runs = runs_of_function(draw, ports_to_run(targets), read_script(keys), frames)
+    if not any(step.call != INIT for run in runs for step in run.recording):
+        raise AssertionError("the drawing function made no jl call, so nothing was checked")
+    result = verify_runs(runs, targets)
+    problems = [str(finding) for finding in result.findings]
+    for target in targets:
+        lacking = result.ports[target.name].skipped - {INIT}
+        if display and result.frames and READ_DISPLAY not in target.calls:
+            lacking.add(f"{READ_DISPLAY}, so its display was not seen; display=False allows that")
+        if lacking:
+            problems.append(f"{target.name} lacks {', '.join(sorted(lacking))}")
     if problems:
         raise AssertionError("\n".join(problems))

@@ -1,4 +1,11 @@
-"""JoeyLib's surface API, on simulated machines."""
+"""JoeyLib's surface API, on simulated machines.
+
+The calls load when one is first used. The command and the pytest plugin live in this package too,
+and `joey --help` or another project's test run should not wait for numpy.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
 
 from joey.constants import (
     JL_SURFACE_BYTES_PER_ROW,
@@ -9,37 +16,32 @@ from joey.constants import (
     JL_SURFACE_PIXELS_SIZE,
     JL_SURFACE_WIDTH,
 )
-from joey.machine import Machine, jlConfigT
-from joey.session import jlInit, on_current_machine
-from joey.surface import jlSurfaceT
 
-jlShutdown = on_current_machine(Machine.jlShutdown)
-jlLastError = on_current_machine(Machine.jlLastError)
-jlStageGet = on_current_machine(Machine.jlStageGet)
-jlSurfaceCreate = on_current_machine(Machine.jlSurfaceCreate)
-jlSurfaceDestroy = on_current_machine(Machine.jlSurfaceDestroy)
-jlStagePresent = on_current_machine(Machine.jlStagePresent)
-jlWaitVBL = on_current_machine(Machine.jlWaitVBL)
-jlFrameCount = on_current_machine(Machine.jlFrameCount)
-jlPaletteSet = on_current_machine(Machine.jlPaletteSet)
-jlPaletteGet = on_current_machine(Machine.jlPaletteGet)
-jlScbSet = on_current_machine(Machine.jlScbSet)
-jlScbSetRange = on_current_machine(Machine.jlScbSetRange)
-jlScbGet = on_current_machine(Machine.jlScbGet)
-jlSamplePixel = on_current_machine(Machine.jlSamplePixel)
-jlDrawPixel = on_current_machine(Machine.jlDrawPixel)
-jlFillRect = on_current_machine(Machine.jlFillRect)
-jlSurfaceClear = on_current_machine(Machine.jlSurfaceClear)
-jlSurfaceCopy = on_current_machine(Machine.jlSurfaceCopy)
-jlSurfaceCopyRect = on_current_machine(Machine.jlSurfaceCopyRect)
-jlSurfacePasteIndexed = on_current_machine(Machine.jlSurfacePasteIndexed)
-jlSurfaceSnapIndexed = on_current_machine(Machine.jlSurfaceSnapIndexed)
-jlSurfaceSaveFile = on_current_machine(Machine.jlSurfaceSaveFile)
-jlSurfaceLoadFile = on_current_machine(Machine.jlSurfaceLoadFile)
-jlSurfaceHash = on_current_machine(Machine.jlSurfaceHash)
-screenshot = on_current_machine(Machine.screenshot)
-keys = on_current_machine(Machine.keys)
+if TYPE_CHECKING:
+    from joey.functions import *  # noqa: F403
+    from joey.machine import Machine, jlConfigT
+    from joey.session import jlInit
+    from joey.surface import jlSurfaceT
+else:
 
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'joey' has no attribute {name!r}")
+        home = importlib.import_module(f"joey.{_HOMES.get(name, 'functions')}")
+        return globals().setdefault(name, getattr(home, name))
+
+    def __dir__() -> list[str]:
+        return __all__
+
+
+_HOMES = {
+    "Machine": "machine",
+    "jlConfigT": "machine",
+    "jlInit": "session",
+    "jlSurfaceT": "surface",
+}
+
+# ruff: noqa: F405
 __all__ = [
     "JL_SURFACE_BYTES_PER_ROW",
     "JL_SURFACE_COLORS_PER_PALETTE",

@@ -16,7 +16,7 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """Write to a neighbour of `path`, which takes its place only if the block ends well."""
     target = Path(os.path.realpath(path))
     partial = target.parent / f".{secrets.token_hex(8)}.part"
-    try:
+    with naming(path, instead_of=partial):
         if Path(path).exists() and not target.is_file():
             # A device or pipe cannot be replaced, and a folder fails here with the right error.
             with Path(path).open("wb") as stream:
@@ -24,8 +24,15 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         else:
             with _replacing(target, partial) as stream:
                 yield stream
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str], instead_of: Path | None = None) -> Iterator[None]:
+    """A failed write does not say which file it was to, so this adds that."""
+    try:
+        yield
     except OSError as error:
-        if error.errno and error.filename in (None, str(partial)):
+        if error.errno and error.filename in (None, str(instead_of)):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from error
         raise
 

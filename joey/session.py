@@ -12,26 +12,30 @@ from joey.machine import Machine, jlConfigT
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# The harness puts its recorder here before it runs a program.
-make_machine: Callable[[str, jlConfigT | None], Machine] = Machine
+
+def _new_machine(port: str | None, config: jlConfigT | None) -> Machine:
+    return Machine(os.environ.get("JOEY_PORT") or "hosted" if port is None else port, config)
+
+
+make_machine = _new_machine  # the harness puts its recorder here before it runs a program
 current: Machine | None = None
+_replaceable: Machine | None = None
 
 
 def jlInit(config: jlConfigT | None = None, *, port: str | None = None) -> bool:
     """Start the port that is named, else `$JOEY_PORT`, else `hosted`."""
     global current
-    if current is not None and current.running:
+    if current is not None and current.running and current is not _replaceable:
         raise RuntimeError("jlInit was called twice; call jlShutdown first")
-    if port is None:
-        port = os.environ.get("JOEY_PORT") or "hosted"
     current = make_machine(port, config)
     return True
 
 
 @contextmanager
-def using(machine: Machine) -> Iterator[Machine]:
-    """Point the module-level calls at a machine for a while."""
-    global current
+def using(machine: Machine, replaceable: bool = False) -> Iterator[Machine]:
+    """Point the module-level calls at a machine for a while. A `jlInit` may replace it if told."""
+    global current, _replaceable
+    _replaceable = machine if replaceable else None
     previous, current = current, machine
     try:
         yield machine

@@ -12,6 +12,7 @@ from typing import NoReturn
 
 import click
 
+from joey.errors import InputError
 from tools.commands.assets import assets
 from tools.commands.bench import bench
 from tools.commands.examples import examples
@@ -62,8 +63,6 @@ def _errors_as_statuses() -> Iterator[None]:
 
 
 def _explain(error: Exception) -> None:
-    from joey.errors import InputError  # importing joey loads numpy, which --help does without
-
     if isinstance(error, InputError):
         complain(str(error))
     elif isinstance(error, OSError):
@@ -113,7 +112,10 @@ for command in (
 
 def main() -> None:
     # Being told to end unwinds like Ctrl-C, so child processes and partial files go too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is not signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, signal.default_int_handler)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115

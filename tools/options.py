@@ -44,6 +44,18 @@ def _duration(text: str) -> float:
     return float(click.FloatRange(0, 10**7, min_open=True).convert(finite(text), None, None))
 
 
+class ProgramCommand(click.Command):
+    """Whatever follows `--` is the program's own arguments."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        at = args.index("--") if "--" in args else len(args)
+        theirs = [part for argument in args[at + 1 :] for part in ("--argument", argument)]
+        return super().parse_args(ctx, [*theirs, *args[:at]])
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- ARG...]"]
+
+
 DEFAULT_FUZZ_SECONDS = 20
 SECONDS = _duration
 
@@ -51,12 +63,15 @@ SECONDS = _duration
 @dataclass(frozen=True)
 class SourceOptions(ArtOptions):
     timeout: float | None = None
+    arguments: tuple[str, ...] = ()
+    keys: str | None = None
 
 
 @dataclass(frozen=True)
 class TargetOptions:
     ports: tuple[str, ...] = ()
     lib: Path | None = None
+    no_display: bool = False
     color_bits: int | None = None
     int_bits: int | None = None
 
@@ -141,6 +156,11 @@ int_bits_option = click.option(
     type=click.Choice([16, 32]),
     help="The width of int in a 68000 port (found by trial).",
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Replace a file even if it cannot be made again."
+)
+# `ProgramCommand` turns what follows `--` into these.
+arguments_option = click.option("--argument", "arguments", multiple=True, hidden=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 source_options = _gathered(
@@ -171,6 +191,10 @@ source_options = _gathered(
     ),
     *ART_OPTIONS,
     timeout_option,
+    single_option(
+        "--keys", metavar="SCRIPT", help='Keys held from each frame on: "10:right 40:right+up 60:"'
+    ),
+    arguments_option,
 )
 
 target_options = _gathered(
@@ -186,6 +210,7 @@ target_options = _gathered(
         help="A port of your own: a shared library, or a 68000 ELF object.",
     ),
     int_bits_option,
+    click.option("--no-display", is_flag=True, help="The library's display is not to be judged."),
 )
 
 

@@ -15,12 +15,21 @@ def printable_lines(text: str) -> str:
 
 
 def say(text: str = "", color: str | None = None) -> None:
-    click.secho(printable_lines(text), fg=color)
+    click.secho(_no_verdict(printable_lines(text)), fg=color)
+
+
+def say_verdict(line: str, color: str | None) -> None:
+    click.secho(printable(line), fg=color)
 
 
 def complain(text: str) -> None:
     with suppress(OSError):  # the exit status must still say what happened
-        click.echo(printable_lines(text), err=True)
+        click.echo(_no_verdict(printable_lines(text)), err=True)
+
+
+def _no_verdict(text: str) -> str:
+    """Scripts look for a line that starts with a verdict, so a user's text may not start one."""
+    return re.sub(r"(?m)^(?=(OK|FAIL|INCOMPLETE)\b)", "  ", text)
 
 
 def counted(count: int, thing: str) -> str:

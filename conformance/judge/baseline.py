@@ -1,82 +1,112 @@
-"""Compares the frames of a run with those of a stored trace."""
+"""Compares the frames of a run with those of a stored trace: their content, and their time."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from itertools import islice
 
-import numpy as np
-
-from conformance.api.calls import PRESENT
-from conformance.api.description import STAGE
-from conformance.judge.mismatch import Mismatch, Pictures, compare_surface
+from conformance.judge.difference import (
+    Change,
+    describe_change,
+    differing_byte,
+    first_different_calls,
+    frames_of,
+    last_writers,
+)
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface
 from conformance.trace.player import play_on_reference
 from conformance.trace.recording import Recording
-from conformance.trace.step import Step
-
-
-def frames_of(steps: Iterable[Step]) -> Iterator[Surface]:
-    """The stage at each present."""
-    reference = Reference()
-    for step in steps:
-        play_on_reference(reference, step)
-        if step.call == PRESENT:
-            yield reference.presented
-
-
-@dataclass(frozen=True)
-class Change:
-    frame: int
-    detail: str
-    pictures: Pictures | None  # the baseline's frame is the wanted one
 
 
 class Baseline:
-    def __init__(self, recording: Recording, title: str) -> None:
-        self.recording = recording
+    def __init__(
+        self,
+        stored: Recording,
+        new: Recording,
+        title: str,
+        limit: int | None = None,  # only so many frames of the stored trace count
+        reference_at: Callable[[int], Reference] | None = None,  # a quick way into the new run
+        on_change: Callable[[Surface], object] = lambda old: None,
+    ) -> None:
+        self.stored = stored
+        self.new = new
         self.title = title
-        self.frames_seen = 0
+        self.frames = min(stored.frames, limit or stored.frames)  # that the run should have
         self.changed_frames: list[int] = []
         self.first_change: Change | None = None
-        self._frames = frames_of(recording)
+        for frame, old, now in self._frames_that_may_differ(reference_at or self._replayed):
+            if old.hash() != now.hash():
+                self.changed_frames.append(frame)
+                on_change(old)
+                self.first_change = self.first_change or describe_change(frame, old, now)
+        self.retimed_frames = [
+            frame
+            for frame in range(min(self.frames, new.frames))
+            if (holds := self.holds(frame)) and holds[0] != holds[1]
+        ]
 
     @property
     def matches(self) -> bool:
-        return not self.changed_frames and self.frames_seen == self.recording.frames
+        return not (self.changed_frames or self.retimed_frames) and self.new.frames == self.frames
 
-    def compare(self, new: Surface) -> Surface | None:
-        """Take the run's next frame, and give the baseline's, if it has that many."""
-        old = next(self._frames, None)
-        if old is not None and old.hash() != new.hash():
-            self.changed_frames.append(self.frames_seen)
-            self.first_change = self.first_change or describe_change(self.frames_seen, old, new)
-        self.frames_seen += 1
-        return old
+    def holds(self, frame: int) -> tuple[int, int] | None:
+        """How many blanks the frame is held for, before and now, if both sides saw its end."""
+        sides = (self.stored, self.new)
+        if any(side.cut_off and frame == side.frames - 1 for side in sides):
+            return None
+        old, new = (side.waits[frame + 1] for side in sides)
+        if frame + 1 not in (self.stored.frames, self.new.frames):
+            return old, new
+        # A loop may wait before its present or after it, which only the last frame shows.
+        ends_both = self.stored.frames == self.new.frames
+        return (max(old, 1), max(new, 1)) if ends_both else None
 
     def lines(self) -> list[str]:
-        name, stored = self.title, self.recording.frames
         lines = []
         if change := self.first_change:
-            lines.append(f"frame {change.frame} is the first that differs from {name}")
+            lines.append(f"frame {change.frame} is the first that differs from {self.title}")
             lines.append(f"  found: {change.detail}")
+            lines += self._blame(change)
             lines.append(f"  frames that differ: {len(self.changed_frames):,}")
-        if self.frames_seen != stored:
+        for frame in self.retimed_frames[:1]:
+            old, new = self.holds(frame) or (0, 0)
+            blanks = f"{new:,} blank{'' if new == 1 else 's'}"
+            lines.append(f"frame {frame} is held for {blanks}, and for {old:,} in {self.title}")
+            lines.append(f"  frames held for another time: {len(self.retimed_frames):,}")
+        if self.new.frames != self.frames:
             lines.append(
-                f"the frame count is {self.frames_seen:,}, and {name} has {stored:,}: "
-                f"frame {min(self.frames_seen, stored)} is in only one of them"
+                f"the frame count is {self.new.frames:,}, and {self.title} has "
+                f"{self.stored.frames:,}: frame {min(self.new.frames, self.frames)} "
+                "is in only one of them"
             )
         return lines
 
+    def _blame(self, change: Change) -> list[str]:
+        writers = last_writers(self.new, change)
+        labels = ("last written by", "which copied from")
+        lines = [f"  {label}: {writer}" for label, writer in zip(labels, writers, strict=False)]
+        old, new = first_different_calls(self.stored, self.new, change.frame) or (None, None)
+        if new and new not in writers:
+            lines.append(f"  first changed call: {new}")
+        if old and not (new and differing_byte(old.step, new.step)):
+            lines.append(f"  in the baseline: {old}")
+        return lines
 
-def describe_change(frame: int, old: Surface, new: Surface) -> Change | None:
-    try:
-        compare_surface(STAGE, old, new)
-    except Mismatch as mismatch:
-        detail = mismatch.detail
-        recolored = np.argwhere(old.words() != new.words())
-        if len(recolored) and np.array_equal(old.pixels, new.pixels):
-            y, x = recolored[0]
-            detail += f". So pixel ({x}, {y}) is ${new.words()[y, x]:04X}"
-            detail += f", wanted ${old.words()[y, x]:04X}"
-        return Change(frame, detail, mismatch.pictures)
-    return None
+    def _replayed(self, count: int) -> Reference:
+        reference = Reference()
+        for step in islice(self.new, count):
+            play_on_reference(reference, step)
+        return reference
+
+    def _frames_that_may_differ(
+        self, reference_at: Callable[[int], Reference]
+    ) -> Iterator[tuple[int, Surface, Surface]]:
+        """Up to the first call that differs, one reference serves both sides."""
+        pairs = enumerate(zip(self.stored, self.new, strict=False))
+        alike = next((index for index, (old, new) in pairs if old != new), None)
+        if alike is None or (first := self.new.frame_of(alike)) >= self.frames:
+            return
+        reference = reference_at(alike)
+        old_frames = frames_of(self.stored.steps_from(alike), deepcopy(reference))
+        new_frames = frames_of(self.new.steps_from(alike), reference)
+        yield from zip(range(first, self.frames), old_frames, new_frames, strict=False)

@@ -35,7 +35,7 @@ class Disagreement:
             lines = [f"{heading} at call {self.index}, in frame {self.frame}"]
             lines.append(f"  call:  {call_text(self.step)}")
             if self.step.origin:
-                lines.append(f"  from:  {self.step.origin.file}:{self.step.origin.line}")
+                lines.append(f"  from:  {self.step.origin.with_callers()}")
         return [*lines, f"  found: {self.mismatch}", f"  rule:  {self.rule}"]
 
     def __str__(self) -> str:
@@ -48,7 +48,7 @@ class Lockstep:
     def __init__(self, subjects: Sequence[Subject]) -> None:
         self.subjects = subjects
         self.reference = Reference()
-        self.result: object = None  # the reference's, for the last step
+        self.expected = Expected(self.reference)  # of the last step
         self.steps_run = 0
         self.frames = 0
 
@@ -62,8 +62,7 @@ class Lockstep:
     def run(self, step: Step) -> list[Disagreement]:
         ends_a_run = step.call in (INIT, SHUTDOWN) and self.steps_run
         found = self.finish() if ends_a_run else []
-        self.result = play_on_reference(self.reference, step)
-        expected = Expected(self.reference, self.result)
+        self.expected = expected = Expected(self.reference, play_on_reference(self.reference, step))
         found += self._ask_each(step, lambda subject: subject.follow(step, expected))
         self.steps_run += 1
         self.frames += step.call == PRESENT

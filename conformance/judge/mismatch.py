@@ -22,6 +22,7 @@ class Aspect(StrEnum):
     SCBS = "SCBs"
     PALETTES = "palettes"
     HASH = "hash"
+    OWN_RUN = "own run"
     FILE = "file"
     DISPLAY = "display"
     BLANKS = "blanks"

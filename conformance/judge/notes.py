@@ -1,7 +1,7 @@
 """Portability notes: things that hash alike on every port, and still bite."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,19 +18,35 @@ from conformance.trace.step import Origin, Step
 @dataclass
 class Note:
     kind: str
-    text: str  # about its first place
-    unit: str  # what `count` counts
+    finding: str  # at its first place
+    unit: str  # what `count` counts, if anything
     index: int
     frame: int
     origin: Origin | None
     count: int = 1
+    ports: list[str] = field(default_factory=list)  # if the finding does not say
+
+    @property
+    def text(self) -> str:
+        return f"{self.finding}, on {', '.join(self.ports)}" if self.ports else self.finding
+
+    @property
+    def first(self) -> str:
+        """How often, and where first."""
+        counted = f"{self.count:,} {self.unit}{'' if self.count == 1 else 's'}; "
+        return f"{counted if self.unit else ''}first at call {self.index}, frame {self.frame}"
 
     def __str__(self) -> str:
-        place = f"call {self.index}, frame {self.frame}"
-        if self.origin:
-            place += f", {self.origin.file}:{self.origin.line}"
-        counted = f"{self.count:,} {self.unit}{'' if self.count == 1 else 's'}"
-        return f"{self.text} ({counted}; first at {place})"
+        return f"{self.text} ({self.first}{f', {self.origin}' if self.origin else ''})"
+
+
+def merged(notes: Iterable[Note]) -> list[Note]:
+    """Of the notes from several runs, the first of each kind, with the ports of them all."""
+    by_kind: dict[str, Note] = {}
+    for note in sorted(notes, key=lambda note: note.index):
+        first = by_kind.setdefault(note.kind, replace(note, ports=[]))
+        first.ports += note.ports
+    return list(by_kind.values())
 
 
 class NotingLockstep(Lockstep):
@@ -76,8 +92,9 @@ class NotingLockstep(Lockstep):
     def _before_present(self, step: Step) -> None:
         self._drawn.clear()
         if stalled := [each.name for each in self._simulated if each.model.waiting is not None]:
-            text = f"a present stalls on {', '.join(stalled)}: no jlWaitVBL since the one before"
+            text = "a present stalls, with no jlWaitVBL since the one before"
             self._raise("stalled-present", text, "present", step, self.steps_run)
+            self._notes["stalled-present"].ports = stalled
         if self._merged:
             place = (self.steps_run, self.frames, step.origin)
             self._merged.see(self.reference.surfaces[STAGE], place)

@@ -5,6 +5,7 @@ from conformance.trace.step import Step
 
 _BY_ASPECT = {
     Aspect.HASH: "A hash covers every pixel, SCB and palette word, and nothing else.",
+    Aspect.OWN_RUN: "The stage holds what the jl calls drew, from any kind of buffer, and no more.",
     Aspect.FILE: "A saved file is 32,000 bytes of pixels, 200 SCBs and 512 bytes of palettes.",
     Aspect.DISPLAY: "Once a present has landed, the display shows the frame that was presented.",
     Aspect.BLANKS: "A present waits only for a pending flip, or on DOS for new colours.",

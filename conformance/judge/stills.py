@@ -1,11 +1,9 @@
-"""Single frames of a trace, as a machine shows them and as they should look."""
+"""Single frames of a trace, as a machine shows them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from conformance.api.calls import PRESENT
-from conformance.judge.baseline import frames_of
-from conformance.reference.surface import Surface
 from conformance.trace.player import Player
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
@@ -34,7 +32,3 @@ def port_at_each_present(steps: Iterable[Step], port: type[Port]) -> Iterator[Po
 
 def landed_port(recording: Recording, port: type[Port], frame: int) -> Port:
     return next(islice(port_at_each_present(recording, port), frame, None)).landed()
-
-
-def wanted_frame(recording: Recording, frame: int) -> Surface:
-    return next(islice(frames_of(recording), frame, None))

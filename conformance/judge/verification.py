@@ -1,17 +1,25 @@
-"""Replays one recording on some targets, and keeps what a person will want to know."""
+"""Asks both questions of a source's runs, and keeps what a person will want to know.
+
+1. Given the same calls, does each port do what the reference does?
+2. Does the program draw the same frames on each port?
+"""
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import eq
 
 from conformance.api.calls import PRESENT
-from conformance.judge.baseline import Baseline
+from conformance.api.description import STAGE
 from conformance.judge.lockstep import Disagreement
-from conformance.judge.notes import Note, NotingLockstep
+from conformance.judge.mismatch import Aspect, Mismatch
+from conformance.judge.notes import Note, NotingLockstep, merged
+from conformance.judge.parting import Parting, find_partings
 from conformance.judge.subject import Target
-from conformance.trace.recording import Recording
+from conformance.record.run import Run
+from conformance.trace.recording import NO_HASH, Recording
 
-_NO_HASH = -1
+Share = tuple[Recording, list[Target]]  # calls, and some of the ports whose run made them
 
 
 @dataclass
@@ -22,15 +30,41 @@ class PortResult:
     hashes: "array[int]" = field(default_factory=lambda: array("q"))  # compact: traces are long
 
     def hash_text(self, frame: int) -> str | None:
-        return None if self.hashes[frame] == _NO_HASH else f"{self.hashes[frame]:08x}"
+        """None once the port's run has ended, or if it cannot say."""
+        is_known = frame < len(self.hashes) and self.hashes[frame] != NO_HASH
+        return f"{self.hashes[frame]:08x}" if is_known else None
+
+    def add(self, disagreement: Disagreement) -> None:
+        self.first_disagreement = self.first_disagreement or disagreement
+        self.bad_frames.add(disagreement.frame)
+
+
+@dataclass
+class Replay:
+    """What lockstep found in one share."""
+
+    ports: dict[str, PortResult]
+    notes: list[Note] = field(default_factory=list)
+    right_hashes: "array[int]" = field(default_factory=lambda: array("q"))
 
 
 @dataclass
 class Verification:
-    recording: Recording
+    runs: Sequence[Run]
+    targets: Sequence[Target]
     ports: dict[str, PortResult]
     notes: list[Note]
-    targets: Sequence[Target]
+    partings: list[Parting]
+
+    @property
+    def recording(self) -> Recording:
+        """The first run's."""
+        return self.runs[0].recording
+
+    @property
+    def frames(self) -> int:
+        """In the longest run."""
+        return max(run.recording.frames for run in self.runs)
 
     @property
     def disagreements(self) -> list[Disagreement]:
@@ -38,34 +72,114 @@ class Verification:
         found = [port.first_disagreement for port in self.ports.values()]
         return sorted(filter(None, found), key=lambda disagreement: disagreement.index)
 
+    @property
+    def findings(self) -> list[Disagreement | Parting]:
+        return [*self.disagreements, *self.partings]
 
-def verify(
-    recording: Recording,
-    targets: Sequence[Target],
-    baseline: Baseline | None = None,
-    on_step: Callable[[], object] = lambda: None,
-) -> Verification:
-    ports = {target.name: PortResult() for target in targets}
+    def wrong_frames(self, port: str) -> set[int]:
+        parted = (each.frames for each in self.partings if port in each.ports)
+        return self.ports[port].bad_frames.union(*parted)
+
+    def is_wrong(self, port: str, frame: int) -> bool:
+        return frame in self.wrong_frames(port)
+
+
+def run_of(runs: Sequence[Run], port: str) -> Run:
+    """Art and traces have one run, and a library is given the first."""
+    return next((run for run in runs if port in run.ports), runs[0])
+
+
+def shares_of(runs: Sequence[Run], targets: Sequence[Target]) -> list[Share]:
+    """Ports that made the same calls are judged together, since one reference serves them all."""
+    shares: list[Share] = [(runs[0].recording, [])]
+    known = dict(shares)
+    for target in targets:
+        recording = run_of(runs, target.name).recording
+        if recording not in known:
+            twin = next((ports for other, ports in shares if _are_equal(recording, other)), None)
+            known[recording] = [] if twin is None else twin
+            if twin is None:
+                shares.append((recording, known[recording]))
+        known[recording].append(target)
+    return [share for share in shares if share[1]]
+
+
+def replay(share: Share, on_calls: Callable[[int], object] = lambda _: None) -> Replay:
+    """`on_calls` hears how many more calls have been judged, counting each port's."""
+    recording, targets = share
+    result, reported = Replay({target.name: PortResult() for target in targets}), 0
 
     def keep(found: list[Disagreement]) -> None:
         for disagreement in found:
-            port = ports[disagreement.port]
-            port.first_disagreement = port.first_disagreement or disagreement
-            port.bad_frames.add(disagreement.frame)
+            result.ports[disagreement.port].add(disagreement)
 
     with NotingLockstep([target.start() for target in targets]) as lockstep:
         for step in recording:
             keep(lockstep.run(step))
             if step.call == PRESENT:
+                result.right_hashes.append(lockstep.expected.hash(STAGE))
                 for subject in lockstep.subjects:
-                    stage_hash = subject.stage_hash()
-                    ports[subject.name].hashes.append(
-                        _NO_HASH if stage_hash is None else stage_hash
-                    )
-                if baseline:
-                    baseline.compare(lockstep.reference.presented)
-            on_step()
+                    its_hash = subject.stage_hash()
+                    hashes = result.ports[subject.name].hashes
+                    hashes.append(NO_HASH if its_hash is None else its_hash)
+                on_calls((lockstep.steps_run - reported) * len(targets))
+                reported = lockstep.steps_run
         keep(lockstep.finish())
         for subject in lockstep.subjects:
-            ports[subject.name].skipped = set(subject.skipped)
-        return Verification(recording, ports, lockstep.notes(), targets)
+            result.ports[subject.name].skipped = set(subject.skipped)
+        result.notes = lockstep.notes()
+    return result
+
+
+def verify(recording: Recording, targets: Sequence[Target]) -> Verification:
+    """For calls that are the same on every port."""
+    return verify_runs([Run([], recording)], targets)
+
+
+def verify_runs(
+    runs: Sequence[Run],
+    targets: Sequence[Target],
+    replay_all: Callable[[list[Share]], Iterable[Replay]] = lambda shares: map(replay, shares),
+) -> Verification:
+    replays = list(replay_all(shares_of(runs, targets)))
+    by_port = {name: each for each in replays for name in each.ports}
+    ports = {target.name: by_port[target.name].ports[target.name] for target in targets}
+    judged = [run for run in runs if run.ports and run.ports[0] in ports]
+    for run in judged:
+        _check_own_hashes(run, ports[run.ports[0]], by_port[run.ports[0]].right_hashes)
+    partings = []
+    if len(judged) > 1:
+        hashes = [by_port[run.ports[0]].right_hashes for run in judged]
+        order = [name for name in ports if any(name in run.ports for run in judged)]
+        partings = find_partings(judged, hashes, order)
+    notes = merged(note for each in replays for note in each.notes)
+    return Verification(runs, targets, ports, notes + observed(runs, partings), partings)
+
+
+def _are_equal(one: Recording, other: Recording) -> bool:
+    return len(one) == len(other) and all(map(eq, one, other))
+
+
+def _check_own_hashes(run: Run, port: PortResult, right_hashes: Sequence[int]) -> None:
+    """A replay passes plain buffers and makes only jl calls. The run itself may have done more."""
+    recording, is_explained = run.recording, port.first_disagreement is not None
+    port.hashes = recording.hashes
+    for frame, (got, wanted) in enumerate(zip(recording.hashes, right_hashes, strict=True)):
+        if got != wanted and not is_explained:
+            index = recording.frame_ends[frame] - 1
+            detail = f"in the program's own run the stage hashes to {got:08x}, wanted {wanted:08x}"
+            present, mismatch = next(recording.steps_from(index)), Mismatch(Aspect.OWN_RUN, detail)
+            port.add(Disagreement(run.ports[0], index, frame, present, mismatch))
+
+
+def observed(runs: Sequence[Run], partings: Sequence[Parting]) -> list[Note]:
+    """Frames decide the verdict, so what went wrong and changed none is only a note."""
+    notes: dict[object, Note] = {}
+    explaining = {seen[1:] for parting in partings for seen in parting.observations}
+    for run in runs:
+        for seen in run.evidence.observations:
+            if seen[1:] not in explaining:
+                frame = run.recording.frame_of(seen.position)
+                new = Note("observed", seen.text, "", seen.position, frame, seen.origin)
+                notes.setdefault(seen[1:], new).ports += run.ports
+    return list(notes.values())

@@ -1,34 +1,52 @@
-"""The child process: runs a program as `python PROGRAM` would, and sends its calls back.
+"""The child process: runs one build of a program on one port, and sends back what it does.
 
-It writes pickled messages to the standard output that it was given: a `Step`, `ASK_KEYS`
-(answered on standard input), then `FINISHED` or an `InputError`.
+It reads a `Job` from standard input, and writes pickled messages to the standard output that it
+was given. Each is a kind and a value. They are made of built-in types and `InputError` alone,
+since the program is free to have a package called `conformance` of its own.
 """
 
 import _thread
 import atexit
 import os
 import pickle
+import random
 import signal
 import sys
 import threading
 import time
-import traceback
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from types import FrameType, ModuleType
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from conformance.api.calls import PRESENT, WAIT
-from conformance.record.recorder import OUR_PACKAGES, Recorder, is_ours
+from conformance.record.journal import Journal
+from conformance.record.keys import Keys, KeyTime
+from conformance.record.program import Build
+from conformance.record.recorder import Recorder
+from conformance.record.run import Clue, Observation, Remark
+from conformance.record.surroundings import Surroundings
 from conformance.trace.step import Step
-from joey import session
 from joey.errors import InputError
 
-ASK_KEYS = "keys"
-FINISHED = "finished"
+STEPS, CLUE, OBSERVATION, ERROR, OWN_MACHINE, READ, WRITE, ASK_KEYS, FINISHED = range(9)
 UNWIND_SECONDS = 1.0
-_LINES_SHOWN = 6
+_BATCH_STEPS = 256
+
+
+@dataclass(frozen=True)
+class Job:
+    build: Build
+    port: str
+    arguments: tuple[str, ...] = ()
+    keys: Keys | None = None  # None if the parent is to be asked each time
+    frame_limit: int | None = None  # it halts at the present after these
+    seed: int = 0  # of Python's own randomness, which is no difference between ports
+    journal: Path | None = None  # a folder for copies of the files that it changes
+    may_write: bool = True  # if not, it halts at its first change to a file
+    quiet: bool = False
 
 
 class Channel:
@@ -36,18 +54,51 @@ class Channel:
 
     def __init__(self) -> None:
         incoming = os.fdopen(os.dup(0), "rb")
+        self.job: Job = pickle.load(incoming)
         self._outgoing = os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nowhere, 0)
+        if self.job.quiet:
+            os.dup2(nowhere, 2)
         os.dup2(2, 1)
+        self._lock = threading.RLock()
+        self._steps: list[tuple[object, ...]] = []
+        self._time = KeyTime()
         self._closed = False
         self._answers: SimpleQueue[set[str]] = SimpleQueue()
         threading.Thread(target=self._listen, args=[incoming], daemon=True).start()
 
-    def send(self, message: object) -> None:
-        with suppress(OSError, ValueError):  # the parent has had enough: `_listen` will end this
-            self._outgoing.write(pickle.dumps(message))
-            if not isinstance(message, Step) or message.call in (PRESENT, WAIT):
-                self._outgoing.flush()
+    def send(self, kind: int | None = None, value: object = None) -> None:
+        """The steps so far, and then any message."""
+        # If the parent has had enough, `_listen` will end this process.
+        with self._lock, suppress(OSError, ValueError):
+            steps, self._steps = self._steps, []
+            if steps:
+                self._outgoing.write(pickle.dumps((STEPS, steps)))
+            if kind is not None:
+                self._outgoing.write(pickle.dumps((kind, value)))
+            self._outgoing.flush()
+
+    def send_step(self, step: Step) -> None:
+        with self._lock:
+            self._steps.append((step.call, step.args, _plain(step.origin), step.answer))
+            self._time = self._time.after(step.call)
+        if step.call in (PRESENT, WAIT) or len(self._steps) >= _BATCH_STEPS:
+            self.send()
+            if self.job.frame_limit is not None and self._time.frames > self.job.frame_limit:
+                self._wait_for_parent()
+
+    def send_remark(self, remark: Remark) -> None:
+        if isinstance(remark, Clue | Observation):
+            kind = CLUE if isinstance(remark, Clue) else OBSERVATION
+            self.send(kind, remark._asdict() | {"origin": _plain(remark.origin)})
+        else:
+            self.send(*((ERROR, remark) if isinstance(remark, InputError) else (OWN_MACHINE,)))
+
+    def before_change(self) -> None:
+        if not self.job.may_write:
+            self.send(WRITE)
+            os._exit(0)
 
     def finish(self) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # there is nothing left to unwind
@@ -56,7 +107,12 @@ class Channel:
             self._outgoing.close()
 
     def held_keys(self) -> set[str]:
+        if self.job.keys is not None:
+            return self.job.keys.held(self._time)
         self.send(ASK_KEYS)
+        return self._wait_for_parent()
+
+    def _wait_for_parent(self) -> set[str]:
         return set() if self._closed else self._answers.get()
 
     def _listen(self, incoming: BinaryIO) -> None:
@@ -71,70 +127,30 @@ class Channel:
         kill_with_descendants(os.getpid())
 
 
+def _plain(origin: tuple[Any, ...] | None) -> tuple[Any, ...] | None:
+    return origin and tuple(origin)
+
+
 def kill_with_descendants(leader: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
+    with suppress(OSError):  # it has gone already
         if sys.platform == "win32":
             os.kill(leader, signal.SIGTERM)
         else:
             os.killpg(leader, signal.SIGKILL)
 
 
-def _describe(error: BaseException, folder: Path) -> str:
-    if isinstance(error, SyntaxError):
-        hint = "; save the file as UTF-8" if "null bytes" in str(error) else ""
-        return f"{type(error).__name__}: {error.msg}{hint}"
-    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-    taken = [name for name in OUR_PACKAGES if (folder / f"{name}.py").exists()]
-    if taken and isinstance(error, ImportError | AttributeError):
-        cause += f"; rename {taken[0]}.py, since joey needs that import name"
-    return cause
-
-
-def _located(error: BaseException, program: Path, folder: Path) -> InputError:
-    """The error at the last line of the user's own code that it passed, and how it got there."""
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    cause = _describe(error, folder)
-    if isinstance(error, SyntaxError):
-        column = error.offset if error.offset and error.offset > 0 else None
-        return InputError(cause, error.filename or program, error.lineno or None, column)
-
-    def is_users(file: Path, frame: FrameType) -> bool:
-        beside_it = file.is_relative_to(folder) and "site-packages" not in file.parts
-        return file == program or (beside_it and not is_ours(frame))
-
-    lines = zip(
-        traceback.extract_tb(error.__traceback__),
-        traceback.walk_tb(error.__traceback__),
-        strict=False,
-    )
-    own = [line for line, (frame, _) in lines if is_users(Path(line.filename), frame)]
-    if not own:
-        return InputError(cause, program)
-    last, *callers = own[: -_LINES_SHOWN - 1 : -1]
-    cause += "".join(f"\n  called from {line.filename}:{line.lineno}" for line in callers)
-    return InputError(
-        cause, last.filename, last.lineno, None if last.colno is None else last.colno + 1
-    )
-
-
-def main(program: Path) -> None:
+def main() -> None:
     signal.signal(signal.SIGINT, lambda *_: sys.exit())
-    channel, folder = Channel(), program.resolve().parent
-    session.make_machine = Recorder(channel.send, channel.held_keys).machine
-    sys.argv = [str(program)]
-    sys.path.insert(0, str(folder))
-    module = sys.modules["__main__"] = ModuleType("__main__")
-    module.__file__ = str(program.absolute())
-
-    def fail(error: BaseException | None) -> None:
-        if error and not (isinstance(error, SystemExit) and error.code in (None, 0)):
-            channel.send(_located(error, program, folder))
-
-    threading.excepthook = lambda raised: fail(raised.exc_value)
+    channel = Channel()
+    job = channel.job
+    recorder = Recorder(channel.send_step, channel.held_keys, job.port, channel.send_remark)
+    journal = Journal(job.journal) if job.journal else None
+    watch = Surroundings(recorder, journal, partial(channel.send, READ), channel.before_change)
+    watch.__enter__()  # and never left, since the program's exit handlers are part of the run
+    random.seed(job.seed)
     # This runs last: after the program's threads have ended, and after its own handlers.
     atexit.register(channel.finish)
     try:
-        exec(compile(program.read_bytes(), program, "exec"), vars(module))
-    except BaseException as error:
-        fail(error)
+        job.build.run(recorder, job.arguments)
+    except InputError as error:
+        recorder.remark(error)

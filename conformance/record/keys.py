@@ -1,11 +1,15 @@
-"""Gives a program the keys of a recorded play."""
+"""Which keys are held when: in a recorded play, or in a script that a person typed."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
-from conformance.api.calls import PRESENT, WAIT
+from conformance.api.calls import ASK_KEYS, PRESENT, WAIT
 from conformance.trace.step import Step
+
+Held = tuple[str, ...]  # in order of name
 
 
 class KeyTime(NamedTuple):
@@ -15,35 +19,44 @@ class KeyTime(NamedTuple):
     blanks: int = 0  # since the last present
     polls: int = 0  # since the last present or blank
 
-    def after(self, step: Step) -> "KeyTime":
-        if step.call == PRESENT:
+    def after(self, call: str) -> "KeyTime":
+        if call == PRESENT:
             return KeyTime(self.frames + 1)
-        if step.call == WAIT:
+        if call == WAIT:
             return KeyTime(self.frames, self.blanks + 1)
-        return self._replace(polls=self.polls + 1) if step.call == "keys" else self
+        return KeyTime(self.frames, self.blanks, self.polls + 1) if call == ASK_KEYS else self
 
 
-class RecordedKeys:
-    def __init__(self, steps: Iterable[Step]) -> None:
-        self._times = [KeyTime(-1)]
-        self._held: list[tuple[str, ...]] = [()]
-        self._now = time = KeyTime()
+@dataclass(frozen=True)
+class Keys:
+    changes: tuple[tuple[KeyTime, Held], ...] = ()
+
+    @classmethod
+    def played_in(cls, steps: Iterable[Step]) -> "Keys":
+        changes, time, held = [], KeyTime(), ()
         for step in steps:
-            if step.call == "keys" and step.args[0] != self._held[-1]:
-                self._times.append(time)
-                self._held.append(step.args[0])
-            time = time.after(step)
+            if step.call == ASK_KEYS and step["held"] != held:
+                changes.append((time, held := step["held"]))
+            time = time.after(step.call)
+        return cls(tuple(changes))
 
-    def notice(self, step: Step) -> None:
-        """Follow the new run."""
-        self._now = self._now.after(step)
+    @classmethod
+    def by_frame(cls, changes: Iterable[tuple[int, Iterable[str]]]) -> "Keys":
+        return cls(tuple((KeyTime(frame), tuple(sorted({*held}))) for frame, held in changes))
 
-    def change_ahead(self) -> bool:
+    @property
+    def last_frame(self) -> int:
+        """Of a change."""
+        return self.changes[-1][0].frames if self.changes else 0
+
+    def held(self, time: KeyTime) -> set[str]:
+        count = self._changes_by(time)
+        return set(self.changes[count - 1][1] if count else ())
+
+    def change_ahead(self, time: KeyTime) -> bool:
         """Whether the player pressed or let go of a key later in this frame."""
-        following = bisect_right(self._times, self._now)
-        return any(
-            each.frames == self._now.frames for each in self._times[following : following + 1]
-        )
+        count = self._changes_by(time)
+        return count < len(self.changes) and self.changes[count][0].frames == time.frames
 
-    def held(self) -> set[str]:
-        return set(self._held[bisect_right(self._times, self._now) - 1])
+    def _changes_by(self, time: KeyTime) -> int:
+        return bisect_right(self.changes, time, key=itemgetter(0))

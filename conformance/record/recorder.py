@@ -1,162 +1,258 @@
-"""A `hosted` machine that reports each call made on it as a step."""
+"""Reports each call that a program makes as a step, and whatever else it learns of its machine.
+
+The program holds stand-ins for the machine and its surfaces. They pass the jl calls on to the real
+ones. Reaching through them for anything else is a clue: the run can then be no other port's.
+"""
 
 import inspect
 import operator
-import sys
+import os
+import zlib
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import count, groupby
-from types import FrameType
 from typing import Any
 
-from conformance.api.calls import CALLS, READ_DISPLAY
-from conformance.api.description import NULL, STAGE, Call, Role
-from conformance.reference.surface import Bytes
+from conformance.api.calls import (
+    ASK_KEYS,
+    CALLS,
+    CREATE,
+    DESTROY,
+    FRAME_COUNT,
+    INIT,
+    LOAD,
+    PRESENT,
+    READ_DISPLAY,
+    SAVE,
+)
+from conformance.api.description import BOOL, NULL, STAGE, Call, Role
+from conformance.record.origins import python_origin
+from conformance.record.run import Clue, Observation, Remark
+from conformance.reference.surface import HEIGHT, Bytes
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Origin, Step
-from joey import JL_SURFACE_HEIGHT, Machine, jlConfigT, jlSurfaceT
+from joey import Machine, jlConfigT, jlSurfaceT
 from joey.arguments import FilePath, file_path
-from joey.registry import find_port
+from joey.registry import entry_point, find_port
 
-OUR_PACKAGES = ("joey", "ports", "conformance", "adl")
+MAX_CLUES = 10_000  # kept for one run; the first that differs is seldom late
+MAX_OBSERVATIONS = 200
 
 
 class Recorder:
     """What lasts from one `jlInit` to the next: where steps go, and the files that were saved."""
 
     def __init__(
-        self, emit: Callable[[Step], None], held_keys: Callable[[], set[str]] = set
+        self,
+        emit: Callable[[Step], None],
+        held_keys: Callable[[], set[str]] = set,
+        port: str = "hosted",
+        remark: Callable[[Remark], None] = lambda _: None,
     ) -> None:
-        self._emit = emit
+        self.port = find_port(port)
         self.held_keys = held_keys
-        self.slots: dict[str, int] = {}  # by path
+        self.locate: Callable[[], Origin | None] = python_origin
+        self.slots: dict[str, int] = {}  # by the real path of each file that was saved
         self.saved_hashes: dict[int, int] = {}  # by slot
+        self.is_loading = False  # a surface, so the file is not being read as bytes
+        self._emit = emit
+        self.remark = remark
+        self._steps = self._clues = 0
+        self._observed: set[object] = set()
 
-    def machine(self, port: str = "hosted", config: jlConfigT | None = None) -> Machine:
-        find_port(port)  # it runs on `hosted`, but a misspelt name is still a mistake
-        return _RecordingMachine(self, config)
+    def machine(self, port: str | None = None, config: jlConfigT | None = None) -> Machine:
+        if port is not None:
+            entry_point(port)  # the run is on our own port, but a misspelt name is still a mistake
+        return _MachineStandIn(self, config)
 
-    def emit(self, step: Step) -> None:
-        self._emit(replace(step, origin=_caller()))
+    def record(self, call: str, *args: object, answer: int | None = None) -> None:
+        self._steps += 1
+        self._emit(Step(call, args, self.locate(), answer))
+
+    def clue(self, what: str, answer: str, advice: str = "") -> None:
+        """The program has learned something that another port might answer otherwise."""
+        self._clues += 1
+        if self._clues <= MAX_CLUES:
+            self.remark(Clue(self._steps, what, answer, self.locate(), advice))
+
+    def observe(self, text: str, origin: Origin | None = None) -> None:
+        """Something went wrong, and the program goes on. A line is reported once."""
+        origin = origin or self.locate()
+        key = origin[:2] if origin else text
+        if key not in self._observed and len(self._observed) < MAX_OBSERVATIONS:
+            self._observed.add(key)
+            self.remark(Observation(self._steps, text, origin))
+
+    def reach_through(self, owner: str, real: object, name: str) -> Any:
+        value = getattr(real, name)
+        is_plain = isinstance(value, str | int)
+        self.clue(f"{owner}.{name}", repr(value) if is_plain else f"that of {self.port.name}")
+        return value
 
 
-def is_ours(frame: FrameType) -> bool:
-    """Whether joey's code is running there, and not a user's."""
-    return str(frame.f_globals.get("__name__")).partition(".")[0] in OUR_PACKAGES
+class _SurfaceStandIn(jlSurfaceT):
+    def __init__(self, machine: "_MachineStandIn", real: jlSurfaceT, number: int) -> None:
+        self.machine = self._owner = machine
+        self._real = real
+        self._number = number
+
+    @property
+    def memory(self) -> str:
+        return str(self.__getattr__("memory"))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # copy and pickle ask for these before there is any state
+            raise AttributeError(name)
+        return self._owner._recorder.reach_through("surface", self._real, name)
 
 
-def _caller() -> Origin | None:
-    frame = sys._getframe(1)
-    while is_ours(frame):
-        if frame.f_back is None:
-            return None
-        frame = frame.f_back
-    return Origin(frame.f_code.co_filename, frame.f_lineno)
-
-
-class _RecordingMachine(Machine):
+class _MachineStandIn(Machine):
     """A call is recorded once it has succeeded. Those not spelt out here follow from the table."""
 
     def __init__(self, recorder: Recorder, config: jlConfigT | None) -> None:
         self._recorder = recorder
-        super().__init__("hosted", config)
+        self._real = RealMachine(recorder.port, config)
+        self._started(config)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._recorder.reach_through("machine", self._real, name)
 
     def jlInit(self, config: jlConfigT | None = None) -> bool:
-        started = super().jlInit(config)
-        self._numbers: dict[jlSurfaceT | None, int] = {self.stage: STAGE, None: NULL}
-        self._unused_numbers = count(1)
-        self._record("jlInit", operator.index(config.maxSurfaces) if config else 0)
+        started = self._real.jlInit(config)
+        self._started(config)
         return started
 
+    def jlShutdown(self) -> None:
+        self._real.jlShutdown()
+        self.running = False
+        self._recorder.record("jlShutdown")
+
+    def jlStageGet(self) -> jlSurfaceT:
+        self._real.jlStageGet()
+        self._recorder.record("jlStageGet")
+        return self.stage
+
     def jlSurfaceCreate(self) -> jlSurfaceT | None:
-        surface, number = super().jlSurfaceCreate(), next(self._unused_numbers)
-        if surface is not None:
-            self._numbers[surface] = number
-        self._record("jlSurfaceCreate", number)
-        return surface
+        surface, number = self._real.jlSurfaceCreate(), next(self._unused_numbers)
+        self._recorder.record(CREATE, number)
+        return None if surface is None else _SurfaceStandIn(self, surface, number)
 
     def jlSurfaceDestroy(self, s: jlSurfaceT | None) -> None:
-        super().jlSurfaceDestroy(s)
-        self._record("jlSurfaceDestroy", self._numbers[s])
-        if s is not None and s is not self.stage:
-            del self._numbers[s]
+        self._real.jlSurfaceDestroy(_real(s))
+        self._recorder.record(DESTROY, NULL if s is None else _number(s))
 
-    def jlSurfaceSaveFile(self, src: jlSurfaceT, path: FilePath) -> bool:
-        saved, slot = super().jlSurfaceSaveFile(src, path), NULL
-        if saved:
-            slots = self._recorder.slots
-            slot = slots.setdefault(file_path(path), len(slots))
-            self._recorder.saved_hashes[slot] = src.hash()
-        self._record("jlSurfaceSaveFile", self._numbers[src], slot)
-        return saved
+    def jlStagePresent(self) -> None:
+        self._real.jlStagePresent()
+        self._recorder.record(PRESENT, answer=self._real.jlSurfaceHash(self._real.stage))
 
-    def jlSurfaceLoadFile(self, dst: jlSurfaceT, path: FilePath) -> bool:
-        loaded = super().jlSurfaceLoadFile(dst, path)
-        slot = self._recorder.slots.get(file_path(path), NULL) if loaded else NULL
-        if loaded and self._recorder.saved_hashes.get(slot) != dst.hash():
-            self._record_content(dst)
-        else:
-            self._record("jlSurfaceLoadFile", self._numbers[dst], slot)
-        return loaded
+    def jlFrameCount(self) -> int:
+        self._recorder.record(FRAME_COUNT, answer=(blanks := self._real.jlFrameCount()))
+        return blanks
 
     def screenshot(self) -> Bytes:
-        picture = super().screenshot()
-        self._record(READ_DISPLAY)
+        picture = self._real.screenshot()
+        self._recorder.record(READ_DISPLAY, answer=zlib.crc32(picture.data))
         return picture
 
     def keys(self) -> set[str]:
-        held = super().keys() | self._recorder.held_keys()
-        self._record("keys", tuple(sorted(held)))
+        held = self._real.keys() | self._recorder.held_keys()
+        self._recorder.record(ASK_KEYS, tuple(sorted(held)))
         return held
 
-    def _record(self, call: str, *args: object) -> None:
-        self._recorder.emit(Step(call, args))
+    def jlSurfaceSaveFile(self, src: jlSurfaceT, path: FilePath) -> bool:
+        recorder, slot = self._recorder, NULL
+        if saved := self._real.jlSurfaceSaveFile(_real(src), path):
+            slot = recorder.slots.setdefault(os.path.realpath(path), len(recorder.slots))
+            recorder.saved_hashes[slot] = _real(src).hash()
+        recorder.record(SAVE, _number(src), slot)
+        return saved
 
-    def _record_content(self, surface: jlSurfaceT) -> None:
-        """A file from elsewhere suits one port only, so the trace draws what it held."""
-        number = self._numbers[surface]
-        indices = WHOLE_TRANSFER.blank_buffer()
-        Machine.jlSurfaceSnapIndexed(
-            self, surface, *WHOLE_TRANSFER[:4], indices, *WHOLE_TRANSFER[4:]
-        )
-        self._recorder.emit(paste_step(number, WHOLE_TRANSFER, indices.tobytes()))
+    def jlSurfaceLoadFile(self, dst: jlSurfaceT, path: FilePath) -> bool:
+        recorder = self._recorder
+        recorder.is_loading = True
+        try:
+            loaded = self._real.jlSurfaceLoadFile(_real(dst), path)
+        finally:
+            recorder.is_loading = False
+        slot = recorder.slots.get(os.path.realpath(path), NULL) if loaded else NULL
+        if loaded and recorder.saved_hashes.get(slot) != (content := _real(dst).hash()):
+            advice = "A surface file suits only the port that saved it, so never ship one."
+            what = f"{LOAD}({file_path(path)!r})"
+            recorder.clue(what, f"a surface that hashes to {content:08x}", advice)
+            self._record_content(_real(dst), _number(dst))
+        else:
+            recorder.record(LOAD, _number(dst), slot)
+        return loaded
+
+    def _started(self, config: jlConfigT | None) -> None:
+        self.running = True
+        self.stage = _SurfaceStandIn(self, self._real.stage, STAGE)
+        self._unused_numbers = count(1)
+        self._recorder.record(INIT, operator.index(config.maxSurfaces) if config else 0)
+
+    def _record_content(self, surface: jlSurfaceT, number: int) -> None:
+        """A trace opens no path, so it draws what this port made of the file."""
+        record, indices = self._recorder.record, WHOLE_TRANSFER.blank_buffer()
+        self._real.jlSurfaceSnapIndexed(surface, *WHOLE_TRANSFER[:4], indices, *WHOLE_TRANSFER[4:])
+        paste = paste_step(number, WHOLE_TRANSFER, indices.tobytes())
+        record(paste.call, *paste.args)
         for palette, colors in enumerate(surface.palettes.tolist()):
-            self._record("jlPaletteSet", number, palette, tuple(colors))
-        for palette, run in groupby(range(JL_SURFACE_HEIGHT), surface.scbs.tolist().__getitem__):
+            record("jlPaletteSet", number, palette, tuple(colors))
+        for palette, run in groupby(range(HEIGHT), surface.scbs.tolist().__getitem__):
             lines = list(run)
-            self._record("jlScbSetRange", number, lines[0], lines[-1], palette)
+            record("jlScbSetRange", number, lines[0], lines[-1], palette)
 
-    def _record_from_table(self, call: Call, values: tuple[Any, ...]) -> None:
-        stored: list[Any] = []
-        # Outputs that Python returns come last, so `values` may end early.
-        for kind, value in zip(call.parameters.values(), values, strict=False):
-            if kind.role is Role.SURFACE:
-                stored.append(self._numbers[value])
-            elif kind.role is Role.VALUE:
-                stored.append(bool(value) if kind.c_type == "bool" else operator.index(value))
-            elif kind.role is Role.COLORS:
-                stored.append(tuple(map(operator.index, value)))
-            elif kind.role is Role.SOURCE:
-                stored.append(value)
-        if call.source:
-            at = call.positions[call.source]
-            stored[at] = Transfer.of(Step(call.name, tuple(stored))).keep(stored[at])
-        self._record(call.name, *stored)
+
+class RealMachine(Machine):
+    """Its own class, so that a `Machine` which the program makes can be told from it."""
+
+
+def _real(surface: Any) -> Any:
+    """Anything else is left for the real machine to refuse."""
+    return surface._real if isinstance(surface, _SurfaceStandIn) else surface
+
+
+def _number(surface: Any) -> int:
+    if isinstance(surface, _SurfaceStandIn):
+        return surface._number
+    raise ValueError("that surface came from the machine's insides, and not from a jl call")
+
+
+_AS_STORED: dict[Role, Callable[[Any], Any]] = {
+    Role.SURFACE: _number,
+    Role.VALUE: operator.index,
+    Role.COLORS: lambda words: tuple(map(operator.index, words)),
+    Role.SOURCE: lambda buffer: buffer,
+}
 
 
 def _recorded(call: Call) -> Callable[..., Any]:
-    method = getattr(Machine, call.name)
+    method, names = getattr(Machine, call.name), list(call.parameters)
     signature = inspect.signature(method)
+    surfaces = [names.index(name) for name in call.surfaces]
+    conversions = [
+        (names.index(name), bool if kind is BOOL else _AS_STORED[kind.role])
+        for name, kind in call.stored.items()
+    ]
 
-    def record(self: _RecordingMachine, *args: Any, **kwargs: Any) -> Any:
-        result = method(self, *args, **kwargs)
-        values = signature.bind(self, *args, **kwargs).args[1:] if kwargs else args
-        self._record_from_table(call, values)
+    def record(self: _MachineStandIn, *args: Any, **kwargs: Any) -> Any:
+        if kwargs or len(args) < len(conversions):
+            args = signature.bind(self, *args, **kwargs).args[1:]
+        passed = list(args)
+        for position in surfaces:
+            passed[position] = _real(args[position])
+        result = method(self._real, *passed)
+        stored = [convert(args[position]) for position, convert in conversions]
+        if call.source:
+            at = call.positions[call.source]
+            stored[at] = Transfer.of(Step(call.name, tuple(stored))).keep(stored[at])
+        self._recorder.record(call.name, *stored)
         return result
 
     return record
 
 
 for _call in CALLS.values():
-    if hasattr(Machine, _call.name) and _call.name not in vars(_RecordingMachine):
-        setattr(_RecordingMachine, _call.name, _recorded(_call))
+    if hasattr(Machine, _call.name) and _call.name not in vars(_MachineStandIn):
+        setattr(_MachineStandIn, _call.name, _recorded(_call))

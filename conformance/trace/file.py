@@ -3,48 +3,83 @@
 import gzip
 import struct
 import zlib
-from collections.abc import Iterable, Iterator
-from io import BufferedIOBase
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from io import BufferedIOBase, BufferedReader
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from conformance.api.calls import CALLS
-from conformance.api.description import Kind, Role
+from conformance.api.description import Call, Kind, Role
 from conformance.trace.step import Step
 from joey.errors import InputError
 from joey.files import whole_file
 
 MAGIC = b"JLTRACE\x1a"
-VERSION = 1
+VERSION = 2
 END_MARK = 0
+MAX_TEXT_BYTES = 0xFFFF  # of a program's arguments, or of the keys held at once
+_ANY_BYTES = "surrogateescape"  # an argument need not be valid UTF-8
 _BY_CODE = {call.code: call for call in CALLS.values()}
 
 
-def write_trace(steps: Iterable[Step], path: Path) -> None:
+class Header(NamedTuple):
+    """How the run was made. The defaults are what version 1, which has no header, implies."""
+
+    port: str = "hosted"
+    arguments: tuple[str, ...] = ()
+
+
+def write_trace(steps: Iterable[Step], path: Path, header: Header | None = None) -> None:
+    port, arguments = header or Header()
     with whole_file(path) as file:
         file.write(MAGIC + struct.pack("<H", VERSION))
         # Without a name or a time, the same calls give the same file.
         with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as stream:
+            stream.write(_counted("\0".join([port, *arguments]).encode(errors=_ANY_BYTES)))
             for step in steps:
                 fields = (_pack(kind, value) for kind, value in step.typed())
-                stream.write(bytes([CALLS[step.call].code]) + b"".join(fields))
+                stream.write(bytes([step.row.code]) + b"".join(fields))
             stream.write(bytes([END_MARK]))
 
 
 def read_trace(path: Path) -> Iterator[Step]:
+    with _opened(path) as (_, stream):
+        yield from _read_steps(stream)
+
+
+def read_header(path: Path) -> Header:
+    with _opened(path) as (header, _):
+        return header
+
+
+def _header_of_version_2(stream: BufferedIOBase) -> Header:
+    port, *arguments = _read_counted(stream).decode(errors=_ANY_BYTES).split("\0")
+    return Header(port, tuple(arguments))
+
+
+# Each version that was ever released, and how to bring its start up to date.
+_HEADER_READERS: dict[int, Callable[[BufferedIOBase], Header]] = {
+    1: lambda _: Header(),
+    2: _header_of_version_2,
+}
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Header, BufferedIOBase]]:
     with path.open("rb") as file:
         try:
             if not MAGIC.startswith(file.read(len(MAGIC))):
                 raise InputError("this is not a joey trace", path)
             version = _read_number(file, "H")
-            if version != VERSION:
+            if version not in _HEADER_READERS:
                 age = "newer" if version > VERSION else "unknown"
-                cause = (
-                    f"trace format version {version} is {age}; this joey reads version {VERSION}"
-                )
+                cause = f"trace format version {version} is {age}; this joey reads 1 to {VERSION}"
                 raise InputError(cause, path)
-            with gzip.GzipFile(fileobj=file) as stream:
-                yield from _read_steps(stream)
+            with BufferedReader(gzip.GzipFile(fileobj=file)) as stream:
+                yield _HEADER_READERS[version](stream), stream
         except EOFError:
             raise InputError("the trace is cut short: its end mark is missing", path) from None
         except (gzip.BadGzipFile, zlib.error, struct.error, ValueError) as error:
@@ -56,9 +91,27 @@ def _read_steps(stream: BufferedIOBase) -> Iterator[Step]:
         if code not in _BY_CODE:
             raise ValueError(f"there is no call number {code}")
         call = _BY_CODE[code]
-        yield Step(call.name, tuple(_unpack(kind, stream) for kind in call.stored.values()))
+        args: list[Any] = []
+        for field in _fields_of(call):
+            if isinstance(field, struct.Struct):
+                args += field.unpack(_read_exactly(stream, field.size))
+            else:
+                args.append(_unpack(field, _read_counted(stream)))
+        yield Step(call.name, tuple(args))
     if stream.read(1):  # reading to the end also checks gzip's CRC
         raise ValueError("data follows its end mark")
+
+
+@cache
+def _fields_of(call: Call) -> list[struct.Struct | Kind]:
+    """Numbers that follow one another are read at once."""
+    fields: list[struct.Struct | Kind] = []
+    for are_numbers, kinds in groupby(call.stored.values(), lambda kind: bool(kind.packing)):
+        if are_numbers:
+            fields.append(struct.Struct("<" + "".join(kind.packing or "" for kind in kinds)))
+        else:
+            fields += kinds
+    return fields
 
 
 def _pack(kind: Kind, value: Any) -> bytes:
@@ -68,18 +121,25 @@ def _pack(kind: Kind, value: Any) -> bytes:
         value = struct.pack("<16H", *value)
     elif kind.role is Role.KEYS:
         value = "\n".join(value).encode()
-    return struct.pack("<H", len(value)) + bytes(value)
+    return _counted(value)
 
 
-def _unpack(kind: Kind, stream: BufferedIOBase) -> Any:
-    if kind.packing:
-        return _read_number(stream, kind.packing)
-    data = _read_exactly(stream, _read_number(stream, "H"))
+def _counted(data: bytes) -> bytes:
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"a trace keeps at most {MAX_TEXT_BYTES:,} bytes of arguments or keys")
+    return struct.pack("<H", len(data)) + data
+
+
+def _unpack(kind: Kind, data: bytes) -> Any:
     if kind.role is Role.COLORS:
         return struct.unpack("<16H", data)
     if kind.role is Role.KEYS:
         return tuple(data.decode().splitlines())
     return data
+
+
+def _read_counted(stream: BufferedIOBase) -> bytes:
+    return _read_exactly(stream, _read_number(stream, "H"))
 
 
 def _read_number(stream: BufferedIOBase, code: str) -> Any:

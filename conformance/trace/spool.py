@@ -2,47 +2,59 @@
 
 import io
 import pickle
+import sys
 import tempfile
+import threading
 import weakref
 import zlib
 from types import FunctionType
 from typing import Any
+
+from joey.files import naming
+
+_KEPT_IN_MEMORY = 256 * 1024  # so that a folder of stills does not use up file handles
+# Classes and functions with no import path, such as a port that a test makes.
+_nameless: dict[int, object] = {}
 
 
 class Spool:
     """Objects lie compressed in a private temporary file, and each has a number."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._offsets = [0]
-        self._code: dict[
-            int, object
-        ] = {}  # classes and functions: a port's may have no import path
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
 
     def put(self, thing: object) -> int:
-        code, stream = self._code, io.BytesIO()
-
-        class Writer(pickle.Pickler):
-            def persistent_id(self, part: object) -> int | None:
-                if not isinstance(part, type | FunctionType):
-                    return None
-                code[id(part)] = part
-                return id(part)
-
-        Writer(stream, protocol=5).dump(thing)  # earlier protocols lose an array's byte order
-        self._file.seek(self._offsets[-1])
-        size = self._file.write(zlib.compress(stream.getvalue(), 1))
-        self._offsets.append(self._offsets[-1] + size)
-        return len(self._offsets) - 2
+        stream = io.BytesIO()
+        _Writer(stream, protocol=5).dump(thing)  # earlier protocols lose an array's byte order
+        packed = zlib.compress(stream.getvalue(), 1)
+        with self._lock, naming(tempfile.gettempdir()):
+            self._file.seek(self._offsets[-1])
+            self._offsets.append(self._offsets[-1] + self._file.write(packed))
+            self._file.flush()
+            return len(self) - 1
 
     def get(self, number: int) -> Any:
-        code = self._code
+        with self._lock:
+            self._file.seek(self._offsets[number])
+            packed = self._file.read(self._offsets[number + 1] - self._offsets[number])
+        return pickle.loads(zlib.decompress(packed))
 
-        class Reader(pickle.Unpickler):
-            def persistent_load(self, key: int) -> object:
-                return code[key]
 
-        self._file.seek(self._offsets[number])
-        packed = self._file.read(self._offsets[number + 1] - self._offsets[number])
-        return Reader(io.BytesIO(zlib.decompress(packed))).load()
+class _Writer(pickle.Pickler):
+    def reducer_override(self, part: object) -> Any:
+        if isinstance(part, type | FunctionType):
+            found = getattr(sys.modules.get(part.__module__), part.__qualname__, None)
+            if found is not part and part is not type(None):
+                _nameless[id(part)] = part
+                return _recall, (id(part),)
+        return NotImplemented
+
+
+def _recall(key: int) -> object:
+    return _nameless[key]

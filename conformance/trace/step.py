@@ -11,13 +11,29 @@ from conformance.api.description import NULL, STAGE, Call, Kind
 class Origin(NamedTuple):
     file: str
     line: int
+    callers: tuple[tuple[str, int], ...] = ()  # the file and line of each, the nearest first
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
+    def lines(self) -> list[tuple[str, int]]:
+        """Its own, and then its callers'."""
+        return [(self.file, self.line), *self.callers]
+
+    def with_callers(self) -> str:
+        callers = " < ".join(f"{file}:{line}" for file, line in self.callers)
+        return f"{self}, called from {callers}" if callers else str(self)
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
     call: str
     args: tuple[Any, ...] = ()  # one for each of the call's stored parameters
-    origin: Origin | None = field(default=None, compare=False)  # never written to a trace file
+    # These two are never written to a trace file.
+    origin: Origin | None = field(default=None, compare=False)
+    # What the run's own port gave: a count of blanks, or a hash of the display or presented stage.
+    answer: int | None = field(default=None, compare=False)
 
     @property
     def row(self) -> Call:

@@ -6,6 +6,8 @@ from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.trace.buffers import MAX_BUFFER_BYTES, Transfer
 from conformance.trace.step import Step
 
+MAX_SURFACES_AT_ONCE = 1024  # 32 MB on the machine itself, and ten times that on seven ports
+
 
 class InvalidStep(ValueError):
     pass
@@ -22,15 +24,13 @@ class Validator:
         row = step.row
         if not self.live and step.call != INIT and row.scope is not Scope.MARK:
             raise InvalidStep("it comes after jlShutdown")
-        for kind, value in step.typed():
+        for kind, value in zip(row.stored.values(), step.args, strict=True):
             if kind.packing and not kind.low <= value <= kind.high:
                 raise InvalidStep(f"{value} is not from {kind.low} to {kind.high}")
             if kind.role is Role.SURFACE and value != NULL and value not in self.live:
                 raise InvalidStep(f"surface {value} does not exist")
-        if row.buffer and Transfer.of(step).size > MAX_BUFFER_BYTES:
-            raise InvalidStep(f"its buffer is past the limit of {MAX_BUFFER_BYTES // 2**20} MiB")
-        if row.source and len(step[row.source]) != Transfer.of(step).kept_size():
-            raise InvalidStep("its data does not match its rectangle")
+        if row.buffer:
+            _check_buffer(Transfer.of(step), step[row.source] if row.source else None)
         for misuse, applies in row.misuses:
             if applies(step):
                 raise InvalidStep(misuse)
@@ -46,5 +46,14 @@ class Validator:
             raise InvalidStep(f"surface {step['number']} exists already")
         elif step.call == CREATE and len(self.live) <= self.max_surfaces:
             self.live.add(step["number"])
+            if len(self.live) - 1 > MAX_SURFACES_AT_ONCE:
+                raise InvalidStep(f"the limit is {MAX_SURFACES_AT_ONCE:,} surfaces at once")
         elif step.call == DESTROY and step["s"] != STAGE:
             self.live.discard(step["s"])
+
+
+def _check_buffer(transfer: Transfer, kept: bytes | None) -> None:
+    if transfer.size > MAX_BUFFER_BYTES:
+        raise InvalidStep(f"its buffer is past the limit of {MAX_BUFFER_BYTES // 2**20} MiB")
+    if kept is not None and len(kept) != transfer.kept_size():
+        raise InvalidStep("its data does not match its rectangle")

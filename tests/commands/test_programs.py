@@ -11,7 +11,7 @@ from joey.errors import InputError
 from tests.commands.helper import ENDLESS, GAME, write
 from tests.commands.test_endings import is_running, wait_until
 from tools.options import SourceOptions
-from tools.sources import open_sources
+from tools.sources import Stored, open_sources
 
 
 def record(path, **options):
@@ -95,7 +95,7 @@ def test_a_baseline_keeps_a_program_waiting_as_long_as_the_player_did(tmp_path, 
         Step("jlStagePresent"),
     ]
     game = write(tmp_path / "game.py", GAME + "while not keys(): jlWaitVBL()\njlStagePresent()")
-    recording = open_sources(game, SourceOptions(), Recording("play", steps))[0].record()
+    recording = open_sources(game, SourceOptions(), Stored(Recording("play", steps)))[0].record()
     assert (recording.frames, recording.cut_off) == (4, False)
 
 

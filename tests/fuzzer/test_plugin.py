@@ -13,7 +13,7 @@ USERS_TESTS = """
     import sys
 
     def test_nothing_of_joey_is_loaded():
-        assert not {"joey", "numpy", "ports", "conformance.api.calls"} & set(sys.modules)
+        assert not {"joey.machine", "numpy", "ports", "conformance"} & set(sys.modules)
 """
 USERS_PORT_TESTS = """
     import joey as jl

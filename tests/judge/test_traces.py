@@ -13,7 +13,7 @@ from conformance.judge.verification import verify
 from conformance.record.recorder import Recorder
 from conformance.subjects.targets import choose_targets
 from conformance.trace.buffers import paste_buffer
-from conformance.trace.file import read_trace, write_trace
+from conformance.trace.file import Header, read_header, read_trace, write_trace
 from conformance.trace.player import Player
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
@@ -27,7 +27,7 @@ HEADER = b"JLTRACE\x1a\x01\x00"
 
 
 def test_the_stored_version_1_trace_opens_whole_and_replays():
-    assert list(read_trace(STORED)) == STEPS
+    assert (read_header(STORED), list(read_trace(STORED))) == (("hosted", ()), STEPS)
     assert {step.call for step in STEPS} == set(CALLS)
     result = verify(Recording("stored", read_trace(STORED)), choose_targets())
     assert result.disagreements == []
@@ -40,12 +40,12 @@ def test_the_stored_version_1_trace_opens_whole_and_replays():
 
 def test_the_bytes_are_as_documented(tmp_path):
     steps = [Step("jlDrawPixel", (0, -2, 3, 15)), Step("keys", (("a", "up"),))]
-    write_trace(steps, tmp_path / "t")
+    write_trace(steps, tmp_path / "t", Header("st", ("é", "")))
     data = (tmp_path / "t").read_bytes()
-    assert data[:10] == HEADER
+    assert data[:10] == b"JLTRACE\x1a\x02\x00"
     assert (
         gzip.decompress(data[10:]).hex(" ")
-        == "0f 00 00 00 00 fe ff 03 00 0f 1b 04 00 61 0a 75 70 00"
+        == "06 00 73 74 00 c3 a9 00 0f 00 00 00 00 fe ff 03 00 0f 1b 04 00 61 0a 75 70 00"
     )
 
 
@@ -69,7 +69,7 @@ def test_a_trace_cut_anywhere_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"JLTRACE\x1a\x02\x00", "version 2 is newer"),
+        (b"JLTRACE\x1a\x03\x00", "version 3 is newer"),
         (b"import joey\n", "not a joey trace"),
         (HEADER + gzip.compress(b"\x07"), "cut short"),
         (HEADER + gzip.compress(b"\xee\0"), "no call number 238"),

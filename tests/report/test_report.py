@@ -18,7 +18,7 @@ from ports.color import RGB444
 from tests.stepper.broken import EVERY_NOTE, ForgetfulST, SpillingST, build_library
 from tests.stepper.driver import MAGENTA, WHITE, bars, record
 from tools.options import SourceOptions
-from tools.report import markup, write_report
+from tools.report import album, write_report
 from tools.verify.checking import verify_paths
 
 HOSTILE = "<script>document.title='ran'</script><img src=x onerror=alert(1)>"
@@ -134,7 +134,7 @@ def test_a_long_trace_makes_no_longer_a_page(report, tmp_path):
 
 
 def test_pictures_stop_at_the_limit_and_hashes_go_on(report, monkeypatch):
-    monkeypatch.setattr(markup, "MAX_PICTURE_BYTES", 1)
+    monkeypatch.setattr(album, "MAX_PICTURE_BYTES", 1)
     page = read(report(bars()))
     assert len(page.pictures) == 7
     assert "left out" in page.text
@@ -144,9 +144,7 @@ def test_pictures_stop_at_the_limit_and_hashes_go_on(report, monkeypatch):
 def test_a_picture_loses_no_colour(colors):
     chance = np.random.default_rng(0)
     picture = chance.choice(chance.permutation(RGB444)[:colors], (200, 320))
-    parent = markup.Element("p")
-    markup.Album().add(parent, picture, "noise")
-    page = Page(f'<img alt="noise" src="{parent[0].get("src")}">')
+    page = Page(f'<img alt="noise" src="{album.Album().add(picture, "noise").address}">')
     assert np.array_equal(page.pictures["noise"], to_rgb(picture))
 
 

@@ -28,12 +28,12 @@ class ForgetfulST(AtariST):
         super().present(stage, dirty)
 
 
-def build_library(compiler, examples, folder, statement):
+def build_library(compiler, examples, folder, statement, *flags):
     """The example C port, with a statement put at the start of its jlFillRect."""
     source = (examples / "c-port" / "port.c").read_text()
     body = source.index("{", source.index("void jlFillRect(")) + 1
     (folder / "port.c").write_text(source[:body] + statement + source[body:])
-    flags = ["-shared", "-fPIC", "-I", examples / "c-port"]
+    flags = [*flags, "-shared", "-fPIC", "-I", examples / "c-port"]
     subprocess.run([compiler, *flags, "port.c", "-o", "port.so"], cwd=folder, check=True)
     return Library(folder / "port.so")
 

@@ -7,7 +7,7 @@ from conformance.subjects.targets import choose_targets
 from tests.stepper.broken import build_library
 from tests.stepper.driver import Driver, bars
 from tools.options import SourceOptions
-from tools.stepper.state.loading import Watcher, load
+from tools.stepper.state.loading import Loaded, Watcher, load
 from tools.stepper.state.stepper import Stepper
 from tools.stepper.ui.screen import open_window, video
 from tools.stepper.ui.window import Window
@@ -33,11 +33,11 @@ def view(eight_bars):
 
         def open_view(source=eight_bars, targets=None, size=(1280, 720), baseline=None):
             stack.enter_context(video())
-            watcher = None
-            if not isinstance(source, tuple):
-                watcher = Watcher(source, SourceOptions(), baseline)
+            watcher, targets = None, targets or choose_targets()
+            if not isinstance(source, Loaded):
+                watcher = Watcher(source, SourceOptions(), baseline, targets)
                 source = watcher.load()
-            stepper = Stepper(source, targets or choose_targets(), watcher)
+            stepper = Stepper(source, targets, watcher)
             stack.enter_context(closing(stepper))
             return Driver(Window(stepper, open_window("", size)))
 

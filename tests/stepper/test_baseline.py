@@ -12,6 +12,7 @@ from tests.stepper.driver import BLACK, GREEN, MAGENTA, WHITE, bars, record
 from tools.options import SourceOptions
 from tools.stepper.state.changes import Changes
 from tools.stepper.state.loading import load
+from tools.stepper.state.outline import Outline
 from tools.stepper.state.stepper import Stepper
 from tools.stepper.ui import painter
 
@@ -114,7 +115,7 @@ def test_n_finds_changes_that_the_judging_has_not_reached(tmp_path):
     loaded = load(tmp_path / "new.py", SourceOptions(), record(tmp_path, bars()))
     stepper = Stepper(loaded, choose_targets(["st"]))
     stepper.go_to_stop(1)
-    assert stepper.cursor.goal.frame == 4
+    assert stepper.cursor.frame == 4
 
 
 def test_without_a_baseline_the_key_says_how_to_give_one(view):
@@ -127,7 +128,8 @@ def test_without_a_baseline_the_key_says_how_to_give_one(view):
 def test_every_old_frame_comes_back():
     dots = [[Step("jlDrawPixel", (0, x, 0, 1 + x % 15)), Step("jlStagePresent")] for x in range(40)]
     recording = Recording("", [step for frame in dots for step in frame])
-    changes = Changes(recording, recording)
+    blank = Recording("", [Step("jlStagePresent")] * 40)
+    changes = Changes(recording, Outline(blank))
     for frame in range(40):
         row = changes.old(frame).pixels[0, :40].tolist()
         assert row == [1 + x % 15 if x <= frame else 0 for x in range(40)]
@@ -138,8 +140,9 @@ def test_old_frames_do_not_stay_in_memory():
         Recording("", [Step("jlSurfaceClear", (0, color)), Step("jlStagePresent")] * 200)
         for color in (1, 2)
     )
+    outline = Outline(new)
     tracemalloc.start()
-    changes = Changes(old, new)
+    changes = Changes(old, outline)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert len(changes.frames) == 200

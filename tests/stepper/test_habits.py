@@ -8,12 +8,14 @@ import pygame
 import pytest
 from PIL import Image
 
+from conformance.record.run import Run
 from conformance.subjects.targets import choose_targets
 from conformance.trace.recording import Recording
 from joey.errors import InputError
 from tests.stepper.driver import GREEN, WHITE, bars, post
 from tools.options import SourceOptions
 from tools.stepper.state.cursor import Place
+from tools.stepper.state.loading import Loaded
 from tools.stepper.state.stepper import Stepper
 from tools.stepper.ui import window as viewer
 from tools.stepper.ui.painter import Painter
@@ -61,7 +63,7 @@ def test_a_save_ends_the_endless_loop_of_the_save_before(view, tmp_path):
     window.keys("end")
     program.write_text("import time\nopen('started', 'w').close()\ntime.sleep(600)")
     window.until((tmp_path / "started").exists)
-    stuck = window.stepper.reloader.watcher.loading
+    stuck = window.stepper.watcher.loading
     program.write_text(bars(frames=2))
     window.until(lambda: "Reloaded" in window.words)
     assert "ended abruptly" in str(stuck.exception())  # rather than at the time limit
@@ -72,7 +74,7 @@ def test_a_folder_is_shown_one_drawable_after_another(view, examples, tmp_path):
     for name in ("patterns.adl", "colors.adl"):
         shutil.copy(examples / "assets" / name, tmp_path)
     window = view(tmp_path, choose_targets(["iigs"]))
-    first, last = (window.stepper.judging.loaded.parts[n][1] for n in (0, -1))
+    first, last = (window.stepper.reading.loaded.parts[n][1] for n in (0, -1))
     assert first != last
     assert first in window.words
     window.keys("end")
@@ -127,9 +129,7 @@ def test_a_caret_points_at_its_column(view):
 def test_a_library_that_goes_missing_halfway_leaves_the_window_open(library, eight_bars):
     built = library("")
     twice = Recording("twice", [*eight_bars.recording] * 2)
-    with closing(
-        Stepper(eight_bars._replace(recording=twice), choose_targets([], built))
-    ) as stepper:
+    with closing(Stepper(Loaded([Run([], twice)]), choose_targets([], built))) as stepper:
         built.path.unlink()
         while stepper.is_working:
             stepper.tick(0)
@@ -148,11 +148,11 @@ def test_an_error_outlasts_the_slower_save_before_it(view, tmp_path, monkeypatch
     program = tmp_path / "bars.py"
     program.write_text(bars())
     stepper = view(program, choose_targets(["iigs"])).stepper
-    good = stepper.judging.loaded
+    good = stepper.reading.loaded
     stepper.cursor.go(Place(7))
     monkeypatch.setattr("tools.stepper.state.stepper._JUDGING_SECONDS", 0)
     monkeypatch.setattr(
-        stepper.reloader.watcher, "poll", Mock(side_effect=[good, InputError("typo"), *[None] * 98])
+        stepper.watcher, "poll", Mock(side_effect=[good, InputError("typo"), *[None] * 98])
     )
     for _ in range(100):
         stepper.tick(0)

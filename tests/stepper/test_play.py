@@ -10,8 +10,11 @@ import pygame
 import pytest
 
 from conformance.emulators.sandbox import sandbox
+from conformance.record.host import Job
+from conformance.record.python import PythonProgram
 from conformance.subjects.targets import choose_targets
-from conformance.trace.file import read_trace
+from conformance.trace.file import read_header, read_trace, write_trace
+from conformance.trace.step import Step
 from joey.errors import InputError
 from ports.dos import Dos
 from ports.hosted import Hosted
@@ -64,7 +67,7 @@ def play_while(user, program, port=Hosted):
     thread = threading.Thread(target=user)
     thread.start()
     try:
-        play(program, port, None, PLAY)
+        play(program, port, SourceOptions(), PLAY)
     finally:
         thread.join()
 
@@ -152,7 +155,7 @@ def test_the_pace_is_that_of_the_ports_blanks(monkeypatch, port, frame, blanks):
 
     monkeypatch.setattr(sessions, "time", clock := Clock())
     program = write(f"import joey as jl\njl.jlInit()\nwhile True: {frame}")
-    session = sessions.Session(program, port, 10)
+    session = sessions.Session(program, Job(PythonProgram("game", program), port.name), 10)
     session.stop.wait = clock.wait
     assert [step.call for step in session.steps()].count("jlStagePresent") == 10
     assert clock.now == pytest.approx(blanks / port.refresh_rate)
@@ -160,21 +163,40 @@ def test_the_pace_is_that_of_the_ports_blanks(monkeypatch, port, frame, blanks):
 
 def test_a_play_outlives_the_programs_error():
     with pytest.raises(InputError, match=r"game.py:6:1: ZeroDivisionError"):
-        play(write(ONE_FRAME + "1 / 0"), Hosted, None, PLAY)
-    assert status_against_the_play(Path("game.py")) is Status.AGREEMENT
-
-
-def test_a_play_that_ends_in_an_error_does_not_replace_an_older_one(tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    PLAY.write_text("old")
+        play(write(ONE_FRAME + "1 / 0"), Hosted, SourceOptions(), PLAY)
     with pytest.raises(InputError, match="ZeroDivisionError"):
-        play(write(ONE_FRAME + "1 / 0"), Hosted, None, PLAY)
-    assert (PLAY.read_text(), len(list(tmp_path.glob("joey-play-*.jltrace")))) == ("old", 1)
+        status_against_the_play(Path("game.py"))
+    assert status_against_the_play(write(ONE_FRAME)) is Status.AGREEMENT
+
+
+def test_a_new_play_is_kept_beside_an_older_one_unless_forced():
+    write_trace([Step("keys", (("a",),)), Step("jlStagePresent")], PLAY)
+    old = PLAY.read_bytes()
+    for name in ("play-2.jltrace", "play-3.jltrace"):
+        play(write(ONE_FRAME), Hosted, SourceOptions(frames=1), PLAY)
+        assert (PLAY.read_bytes(), Path(name).exists()) == (old, True)
+    play(write(ONE_FRAME), Hosted, SourceOptions(frames=1), PLAY, force=True)
+    assert PLAY.read_bytes() == Path("play-2.jltrace").read_bytes()
+
+
+def test_a_game_is_played_on_the_port_that_was_asked_for():
+    more = "jl.jlStagePresent()\njl.jlDrawPixel(jl.jlStageGet(), jl.jlFrameCount(), 0, 1)"
+    play(write(ONE_FRAME + more), AtariST, SourceOptions(arguments=("a b",)), PLAY)
+    assert list(read_trace(PLAY))[-1] == Step("jlDrawPixel", (0, 1, 0, 1))  # the second one waited
+    assert read_header(PLAY) == ("st", ("a b",))
+
+
+def test_a_play_that_ends_in_an_error_does_not_replace_an_older_one():
+    write_trace([Step("jlStagePresent")], PLAY)
+    old = PLAY.read_bytes()
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        play(write(ONE_FRAME + "1 / 0"), Hosted, SourceOptions(), PLAY)
+    assert (PLAY.read_bytes(), Path("play-2.jltrace").exists()) == (old, True)
 
 
 def test_a_bad_output_path_is_refused_before_the_play():
     with pytest.raises(FileNotFoundError):
-        play(write("open('ran', 'w')"), Hosted, None, "missing" / PLAY)
+        play(write("open('ran', 'w')"), Hosted, SourceOptions(), "missing" / PLAY)
     assert not Path("ran").exists()
 
 
@@ -182,7 +204,7 @@ def test_a_play_outlives_its_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     Path("plays").mkdir()
     with pytest.raises(InputError, match="the play is in"):
-        play(write(ONE_FRAME + "os.rmdir('plays')"), Hosted, None, "plays" / PLAY)
+        play(write(ONE_FRAME + "os.rmdir('plays')"), Hosted, SourceOptions(), "plays" / PLAY)
     [spare] = tmp_path.glob("joey-play-*.jltrace")
     assert "jlStagePresent" in [step.call for step in read_trace(spare)]
 
@@ -190,7 +212,7 @@ def test_a_play_outlives_its_folder(tmp_path, monkeypatch):
 def test_a_play_with_no_frame_leaves_the_old_one():
     PLAY.write_text("old")
     with pytest.raises(InputError, match="no frame"):
-        play(write("import joey\njoey.jlInit()"), Hosted, None, PLAY)
+        play(write("import joey\njoey.jlInit()"), Hosted, SourceOptions(), PLAY)
     assert PLAY.read_text() == "old"
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
+from conformance.record.run import Run
 from conformance.subjects.targets import PortTarget, choose_targets
 from conformance.trace.player import Player
 from conformance.trace.recording import Recording
@@ -24,7 +25,7 @@ PORTS = ("iigs", "amiga", "st", "x68000", "dos", "dvx", "hosted")
 
 
 def loaded(*steps):
-    return Loaded(Recording("steps", steps), [], [(0, "steps")])
+    return Loaded([Run([], Recording("steps", steps))])
 
 
 def test_it_opens_paused_on_every_display_with_its_hash(view):
@@ -142,14 +143,20 @@ def test_a_second_of_play_follows_the_chosen_ports_blanks(port, waits, frames):
     assert stepper.cursor.frame == frames
 
 
-def test_a_place_beyond_the_judging_is_reached_when_the_judging_is():
-    stepper = Stepper(loaded(*[Step("jlStagePresent")] * 50), choose_targets(["iigs"]))
+def test_a_place_beyond_the_judging_shows_at_once_and_is_checked_later():
+    frames = [[Step("jlSurfaceClear", (0, n % 16)), Step("jlStagePresent")] for n in range(50)]
+    stepper = Stepper(
+        loaded(*[step for frame in frames for step in frame]), choose_targets(["iigs"])
+    )
     stepper.cursor.go(Place(40))
     stepper.cursor.step_ticks(1)
-    assert stepper.cursor.frame == 0
-    while stepper.cursor.goal:
+    early = stepper.pane("iigs")
+    assert (stepper.cursor.frame, early.is_checked) == (41, False)
+    assert to_rgb(early.display.picture)[0, 0].tolist() == [0x55, 0x55, 0xFF]  # EGA's colour 9
+    while stepper.is_working:
         stepper.tick(0)
-    assert stepper.cursor.frame == 41
+    assert stepper.pane("iigs").is_checked
+    assert to_rgb(stepper.pane("iigs").display.picture)[0, 0].tolist() == [0x55, 0x55, 0xFF]
 
 
 def test_n_goes_to_the_call_at_fault_and_not_to_what_it_left_behind(view):

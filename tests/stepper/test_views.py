@@ -233,5 +233,30 @@ def test_no_run_of_keys_and_clicks_breaks_it(view, size, tmp_path):
     for _ in range(80):
         window.keys(*(chance.choice(["", "shift+"]) + chance.choice(keys) for _ in range(3)))
         window.click((chance.randrange(size[0]), chance.randrange(size[1])))
-        assert 0 <= window.stepper.cursor.index < window.stepper.judging.length
+        assert 0 <= window.stepper.cursor.index < window.stepper.outline.length
         assert "Error" not in window.words
+
+
+def test_each_pane_shows_its_own_ports_run(view, tmp_path):
+    program = bars().replace("10 * frame,", "10 * (frame + (frame > 4 and IS_ST)),")
+    prefix = "import os\nIS_ST = os.environ['JOEY_PORT'] == 'st'\n"
+    (tmp_path / "game.py").write_text(prefix + program)
+    window = view(tmp_path / "game.py", choose_targets(["st", "dos", "hosted"]))
+    assert "It runs differently on st" in window.words
+    assert window.marked_frames(painter.BAD) == [5, 6, 7]
+    window.keys("n")
+    assert (window.stepper.cursor.frame, window.stepper.chosen) == (5, "st")
+    assert [window.color(port, 50, 10) for port in ("st", "dos")] == [BLACK, WHITE]
+    assert window.words.count("DIFFERS") == 1
+    assert "$JOEY_PORT gave 'st'" in window.words
+    window.keys("5")
+    assert (window.color("st", 50, 10), window.color("st", 60, 10)) == (MAGENTA, MAGENTA)
+
+
+def test_the_callers_of_a_helper_are_shown(view, tmp_path):
+    helper = "from joey import *\njlInit()\ndef dot(x):\n    jlDrawPixel(jlStageGet(), x, 0, 9)\n"
+    (tmp_path / "game.py").write_text(helper + "dot(5)  # the hero\njlStagePresent()")
+    window = view(tmp_path / "game.py", choose_targets(["st"]), size=(1912, 980))
+    window.keys("shift+left")
+    assert "game.py:4" in window.words
+    assert "from game.py:5 dot(5)  # the hero" in window.words

@@ -8,14 +8,15 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 
+from conformance.record.run import Run
 from conformance.subjects.targets import choose_targets
 from conformance.trace.recording import Recording
 from tools.bench.figure import Figure
 from tools.bench.sprite_trace import sprite_trace
 from tools.options import SourceOptions
 from tools.stepper.state.cursor import Place
-from tools.stepper.state.judging import CHECKPOINT_FRAMES
-from tools.stepper.state.loading import load
+from tools.stepper.state.loading import Loaded, load
+from tools.stepper.state.outline import CHECKPOINT_FRAMES
 from tools.stepper.state.stepper import Stepper
 from tools.stepper.ui.screen import open_window, video
 from tools.stepper.ui.window import Window
@@ -37,7 +38,7 @@ def _measure() -> list[Figure]:
     demo_frames = demo.recording.frames
     stretch = [*demo.recording, *sprite_trace(LONG_FRAMES // _STRETCHES - demo_frames)]
     long = Recording("long", stretch * _STRETCHES)
-    stepper = Stepper(demo._replace(recording=long), choose_targets())
+    stepper = Stepper(Loaded([Run([], long)]), choose_targets())
     stepper.judging.advance(float("inf"))
     results = []
     with video():

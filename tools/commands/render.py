@@ -3,11 +3,19 @@ from pathlib import Path
 import click
 
 from tools import art_options
-from tools.options import PATH, SECONDS, SourceOptions, single_option, source_options
+from tools.options import (
+    PATH,
+    SECONDS,
+    ProgramCommand,
+    SourceOptions,
+    force_option,
+    single_option,
+    source_options,
+)
 from tools.terminal import say
 
 
-@click.command()
+@click.command(cls=ProgramCommand)
 @click.argument("source", type=PATH, required=False)
 @click.option("-o", "--output", type=PATH, metavar="FILE", required=True)
 @single_option("--port", metavar="P", help="As this port shows it (hosted).")
@@ -15,6 +23,7 @@ from tools.terminal import say
 @click.option("--truecolor", is_flag=True, help="The picture before palette fitting.")
 @click.option("--size", metavar="WxH", type=art_options.size, help="The size for --truecolor.")
 @click.option("--seconds", type=SECONDS, metavar="S", help="How much sound.")
+@force_option
 @source_options
 def render(
     source: Path | None,
@@ -24,6 +33,7 @@ def render(
     truecolor: bool,
     size: tuple[int, int] | None,
     seconds: float | None,
+    force: bool,
     options: SourceOptions,
 ) -> None:
     """Write a source as a picture, sound or program.
@@ -36,4 +46,4 @@ def render(
     from tools.render.job import Job
     from tools.render.writers import write
 
-    say(write(Job(source, output, options, port, frame, truecolor, size, seconds)))
+    say(write(Job(source, output, options, port, frame, truecolor, size, seconds), force))

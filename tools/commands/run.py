@@ -2,17 +2,34 @@ from pathlib import Path
 
 import click
 
-from tools.options import PATH, single_option, trace_path
+from tools.options import (
+    PATH,
+    ProgramCommand,
+    SourceOptions,
+    arguments_option,
+    force_option,
+    single_option,
+    trace_path,
+)
 
 
-@click.command()
+@click.command(cls=ProgramCommand)
 @click.argument("program", type=PATH)
 @click.option(
     "-o", "--output", type=PATH, metavar="TRACE", callback=trace_path, help="Record the play."
 )
 @single_option("--port", metavar="P", help="The machine to play on (hosted).")
 @click.option("--frames", type=click.IntRange(min=1), metavar="N", help="Stop after N frames.")
-def run(program: Path, output: Path | None, port: str | None, frames: int | None) -> None:
+@force_option
+@arguments_option
+def run(
+    program: Path,
+    output: Path | None,
+    port: str | None,
+    frames: int | None,
+    force: bool,
+    arguments: tuple[str, ...],
+) -> None:
     """Play a program live, with the keyboard.
 
     A recorded play is a regression test: joey verify PROGRAM --baseline TRACE.
@@ -20,4 +37,5 @@ def run(program: Path, output: Path | None, port: str | None, frames: int | None
     from conformance.subjects.targets import port_target
     from tools.play.window import play
 
-    play(program, port_target(port or "hosted").port, frames, output)
+    options = SourceOptions(frames=frames, arguments=arguments)
+    play(program, port_target(port or "hosted").port, options, output, force)

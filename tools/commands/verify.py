@@ -1,4 +1,5 @@
 import json
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -6,24 +7,27 @@ import click
 from tools.options import (
     FOLDER,
     PATH,
+    ProgramCommand,
     SourceOptions,
     TargetOptions,
     baseline_option,
+    force_option,
     json_option,
     source_options,
     target_options,
 )
 from tools.status import Status
-from tools.terminal import complain, say
+from tools.terminal import complain
 
 
-@click.command()
+@click.command(cls=ProgramCommand)
 @click.argument("sources", metavar="[SOURCE]...", type=PATH, nargs=-1)
 @baseline_option("Also compare each frame with this.")
 @click.option("--strict", is_flag=True, help="Fail on a portability note too.")
 @click.option("--emulators", is_flag=True, help="Also show a frame on independent emulators.")
 @click.option("--frame", type=click.IntRange(min=0), metavar="N", help="That frame (the last).")
 @click.option("--report", type=FOLDER, metavar="DIR", help="Write an HTML page into this folder.")
+@force_option
 @json_option
 @target_options
 @source_options
@@ -34,28 +38,33 @@ def verify(
     emulators: bool,
     frame: int | None,
     report: Path | None,
+    force: bool,
     as_json: bool,
     chosen: TargetOptions,
     options: SourceOptions,
 ) -> Status:
     """Check that all ports agree, call by call."""
-    from tools.verify.checking import check_on_emulators, emulated_targets, verify_paths
+    from tools.verify.checking import Manner, check_on_emulators, emulated_targets, verify_paths
     from tools.verify.text import print_verdict, verdict_json
 
     if frame is not None and not emulators:
         raise click.UsageError("--frame goes with --emulators; --frames N limits a run")
-    targets = chosen.targets(options.timeout)
-    emulated = emulated_targets(targets) if emulators else []
-    verdict = verify_paths(sources or [None], options, targets, baseline, strict)
-    for source in verdict.sources if emulated else []:
-        check_on_emulators(source, emulated, frame)
+    with ExitStack() as stack:
+        if report:
+            from tools.report import replacing_report, write_report
+
+            stack.enter_context(replacing_report(report, force))
+        targets = chosen.targets(options.timeout)
+        emulated = emulated_targets(targets) if emulators else []
+        manner = Manner(strict, display=not chosen.no_display)
+        verdict = verify_paths(sources or [None], options, targets, baseline, manner)
+        for source in verdict.sources if emulated else []:
+            check_on_emulators(source, emulated, frame)
     if as_json:
         click.echo(json.dumps(verdict_json(verdict)))
     else:
         print_verdict(verdict)
     if report:
-        from tools.report import write_report
-
         write_report(verdict, report)
-        (complain if as_json else say)(f"wrote {report / 'index.html'}")
+        complain(f"wrote {report / 'index.html'}")  # the verdict stays the last line of the output
     return verdict.status

@@ -4,6 +4,7 @@ import click
 
 from tools.options import (
     PATH,
+    ProgramCommand,
     SourceOptions,
     TargetOptions,
     baseline_option,
@@ -12,7 +13,7 @@ from tools.options import (
 )
 
 
-@click.command()
+@click.command(cls=ProgramCommand)
 @click.argument("source", type=PATH, required=False)
 @baseline_option("Mark frames that differ from this.")
 @target_options

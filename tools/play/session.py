@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from conformance.api.calls import PRESENT, WAIT
-from conformance.record.runner import program_steps
+from conformance.api.calls import ASK_KEYS, CUT_OFF, FRAME_COUNT, PRESENT, WAIT
+from conformance.record.host import Job
+from conformance.record.process import program_steps
+from conformance.record.run import Evidence
 from conformance.trace.player import Player
+from conformance.trace.recording import error_at
 from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator
 from joey import Machine
 from joey.errors import InputError
-from joey.port import Port
+from joey.registry import find_port
 from tools.play.keyboard import Keyboard
 
 _MOST_LAG_SECONDS = 0.05  # after a longer stall, the game does not hurry to catch up
@@ -25,8 +28,11 @@ _BUSY_PAUSE_SECONDS = 0.005
 class Session:
     """`steps` runs on a thread of its own, so that a hung program cannot hang the window."""
 
-    def __init__(self, program: Path, port: type[Port], frame_limit: int | None) -> None:
+    def __init__(self, program: Path, job: Job, frame_limit: int | None) -> None:
+        port = find_port(job.port)
         self.program = program
+        self.evidence = Evidence()
+        self._job = job
         self.keyboard = Keyboard()
         self.stop = threading.Event()
         self.error: InputError | None = None
@@ -42,8 +48,11 @@ class Session:
     def steps(self) -> Iterator[Step]:
         """They make a whole trace however the play ends. A program's error is left in `error`."""
         validator = Validator()
+        steps = program_steps(
+            self._job, self.program, self.evidence, self._held_keys, None, self.stop
+        )
         try:
-            with closing(program_steps(self.program, self._held_keys, cancel=self.stop)) as steps:
+            with closing(steps):
                 for step in steps:
                     validator.check(step)
                     self._play(step)
@@ -54,16 +63,16 @@ class Session:
                     return
         except InvalidStep as error:
             cause = f"{step.call} cannot be replayed: {error}"
-            self.error = InputError(cause, *(step.origin or (self.program, None)))
+            self.error = error_at(step, cause, str(self.program))
         except InputError as error:
             self.error = None if self.stop.is_set() else error
-        yield Step("cutOff")
+        yield Step(CUT_OFF)
 
     def _play(self, step: Step) -> None:
         machine = self._player.machine
         blanks = machine.port.blanks
         self._player.play(step)
-        self._polls = self._polls + 1 if step.call in ("keys", "jlFrameCount") else 0
+        self._polls = self._polls + 1 if step.call in (ASK_KEYS, FRAME_COUNT) else 0
         if step.call not in (PRESENT, WAIT):
             return
         blanks = machine.port.blanks - blanks

@@ -1,40 +1,46 @@
 """The window of a play, and the trace that it leaves."""
 
 import os
-import tempfile
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import pygame
 
-from conformance.trace.file import write_trace
+from adl.source_kind import Kind, kind_of
+from conformance.record.host import Job
+from conformance.trace.file import Header
 from conformance.trace.recording import Recording
 from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.errors import InputError
-from joey.files import whole_file
 from joey.port import Picture, Port
+from tools.options import SourceOptions
+from tools.play.saving import check_writable, save_play
 from tools.play.session import Session
+from tools.sources import ProgramSource, open_sources
 from tools.stepper.ui.screen import draw_picture, open_window, video
-from tools.terminal import counted, say
 
 _SIZES = [(scale * JL_SURFACE_WIDTH, scale * JL_SURFACE_HEIGHT) for scale in (3, 2)]
 _POLL_MS = 2
 
 
-class _OnlyTrying(Exception):
-    pass
-
-
-def play(program: Path, port: type[Port], frame_limit: int | None, output: Path | None) -> None:
-    program.open("rb").close()
-    if program.suffix.lower() != ".py":
-        raise InputError("only a Python program can be played; `joey view` shows this", program)
+def play(
+    program: Path,
+    port: type[Port],
+    options: SourceOptions,
+    output: Path | None,
+    force: bool = False,
+) -> None:
+    program.stat()
+    is_program = kind_of(program) is Kind.PROGRAM
+    [source] = open_sources(program, options) if is_program else [None]
+    if not isinstance(source, ProgramSource):
+        raise InputError("only a program can be played; `joey view` shows this", program)
     if output:
-        with suppress(_OnlyTrying), whole_file(output):  # find out now, not after the play
-            raise _OnlyTrying
-    session = Session(program, port, frame_limit)
+        check_writable(output)
+    build = source.program.build_for(port.name)
+    job = Job(build, port.name, options.arguments, seed=source.play.seed)
+    session = Session(program, job, options.frames)
     interrupted = False
     with video(), ThreadPoolExecutor(1) as worker:
         open_window(f"{program.name} on {port.title} - joey run", *_SIZES)
@@ -47,8 +53,9 @@ def play(program: Path, port: type[Port], frame_limit: int | None, output: Path 
             session.stop.set()
     recording = playing.result()
     if output and recording and recording.frames:
-        # A play that ended in an error must not cost a good one.
-        _save(recording, _spare_path() if session.error and output.exists() else output)
+        # A play that ended in an error must not cost a good trace, nor one that the game reads.
+        keep_any = bool(session.error) or os.path.realpath(output) in session.evidence.files_read
+        save_play(recording, Header(port.name, options.arguments), output, force, keep_any)
     if session.error:
         raise session.error
     if interrupted:
@@ -91,18 +98,3 @@ def _draw(picture: Picture) -> None:
     surface.fill("black")
     draw_picture(surface, picture, area)
     pygame.display.flip()
-
-
-def _spare_path() -> Path:
-    handle, path = tempfile.mkstemp(".jltrace", "joey-play-")
-    os.close(handle)
-    return Path(path)
-
-
-def _save(recording: Recording, output: Path) -> None:
-    try:
-        write_trace(recording, output)
-    except OSError as error:  # a play cannot be made again
-        write_trace(recording, spare := _spare_path())
-        raise InputError(f"{error.strerror}; the play is in {spare} instead", output) from None
-    say(f"wrote {output}: {counted(recording.frames, 'frame')}, {counted(recording.calls, 'call')}")

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from adl.messages.naming import pick
 from conformance.judge.stills import frame_number, landed_port
+from conformance.record.each_port import USUAL_PORT
 from conformance.subjects.targets import port_target
 from conformance.trace.recording import Recording
 from joey.errors import InputError
 from joey.port import Port
 from tools.options import SourceOptions
-from tools.sources import ArtSource, Program, Source, open_sources, say_remarks
+from tools.sources import ArtSource, ProgramSource, Source, open_sources, say_remarks
 from tools.terminal import say
 
 
@@ -31,20 +32,20 @@ class Job:
         if options.time is not None and options.frames is None:
             options = replace(options, frames=(self.frame or 0) + 1)
         source = pick(open_sources(self.source, options), None, "drawable")
-        if isinstance(source, Program) and self.frame is not None and options.frames is None:
-            source.options = replace(options, frames=self.frame + 1)
+        if isinstance(source, ProgramSource) and self.frame is not None and options.frames is None:
+            source.options, source.forgiving = replace(options, frames=self.frame + 1), True
         return source
 
-    def record(self, source: Source) -> Recording:
-        recording = source.record()
-        if self.frame is None or not isinstance(source, Program):
+    def record(self, source: Source, port: str | None = None) -> Recording:
+        recording = source.record(port_target(port or self.port or USUAL_PORT).name)
+        if self.frame is None or not isinstance(source, ProgramSource):
             say_remarks([source], recording)
         return recording
 
     def still(self, port_name: str) -> tuple[Port, str]:
         """The machine while it shows the frame, and what to call that."""
         port = port_target(port_name).port
-        recording = self.record(self.still_source())
+        recording = self.record(self.still_source(), port_name)
         frame = frame_number(recording.name, recording.frames, self.frame)
         what = f"frame {frame} of {recording.name} on {port.name}"
         return landed_port(recording, port, frame), what

@@ -1,15 +1,20 @@
 """Chooses a writer by the output's extension."""
 
+import re
 from collections.abc import Callable
+from pathlib import Path
 
 from conformance.boot import FORMATS
 from conformance.export.c_program import c_program
 from joey.errors import InputError
 from joey.files import whole_file
+from tools.outputs import FORCE_HINT, never_an_input
 from tools.render.job import Job
 from tools.render.pictures import write_gif, write_png
 from tools.sources import open_sources, record_whole, say_remarks
 from tools.terminal import counted
+
+_WRITTEN_BY_US = re.compile(rb"(?is)\A/\*.*(replay.*joey|joey.*replay)")
 
 
 def _write_sound(job: Job) -> str:
@@ -50,7 +55,7 @@ _WRITERS: dict[str, tuple[Callable[[Job], str], tuple[str, ...]]] = {
 }
 
 
-def write(job: Job) -> str:
+def write(job: Job, force: bool = False) -> str:
     """Do the job, and say in a line what was written."""
     suffix = job.output.suffix.lower()
     if suffix not in _WRITERS:
@@ -62,6 +67,12 @@ def write(job: Job) -> str:
             raise InputError(f"--{option} does not apply to a {suffix} file", job.output)
     if job.size and not job.truecolor:
         raise InputError("--size goes with --truecolor; a port's screen is always 320x200")
-    if job.source and job.output.exists() and job.output.samefile(job.source):
-        raise InputError("the output would replace the source", job.output)
-    return writer(job)
+    if suffix == ".c" and not force:
+        _refuse_to_replace_source_code(job.output)
+    with never_an_input(job.output, force):
+        return writer(job)
+
+
+def _refuse_to_replace_source_code(output: Path) -> None:
+    if output.is_file() and not _WRITTEN_BY_US.search(output.read_bytes()[:400]):
+        raise InputError(f"this C is not a replay that joey wrote; {FORCE_HINT}", output)

@@ -16,9 +16,10 @@ from joey.geometry import Rect
 class Moment:
     """Plain state: a checkpoint is a pickled one."""
 
-    def __init__(self, reference: Reference, subjects: Iterable[Subject]) -> None:
+    def __init__(self, reference: Reference, subjects: Iterable[Subject] | None) -> None:
         self.reference = reference
-        self.subjects = {each.name: each.simulated for each in subjects if each.simulated}
+        self.has_ports = subjects is not None
+        self.subjects = {each.name: each.simulated for each in subjects or () if each.simulated}
         self.position = 0  # the count of calls made
         self.frame_before = Surface()  # what a flip leaves on the hidden page
         self.moved: dict[str, list[Rect]] = {}  # by port, if the last call was a present
@@ -33,11 +34,12 @@ class Moment:
         elif step.call == "jlInit":
             self.frame_before = Surface()
 
-    def play(self, step: Step) -> None:
-        """Make a call everywhere, and judge nothing."""
+    def play(self, step: Step) -> object:
+        """Make a call everywhere, judge nothing, and give the reference's result."""
         self.notice(step)
-        play_on_reference(self.reference, step)
+        result = play_on_reference(self.reference, step)
         for subject in self.subjects.values():
             subject.model = follow_display(subject.model, step, self.reference)
             with suppress(Exception):  # a port that raises was reported when it was judged
                 subject.player.play(step)
+        return result

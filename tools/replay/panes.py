@@ -35,6 +35,8 @@ class Pane(ABC):
     depth: Depth
     refresh_rate = 60.0
     flip_pending = False
+    is_checked = True
+    usual: Surface | None = None  # the stage on the other ports, if this one has parted from them
 
     def __init__(self, moment: Moment, landed: bool) -> None:
         self.moment = moment
@@ -42,6 +44,8 @@ class Pane(ABC):
 
     def wanted(self, number: int) -> Surface:
         surfaces = self.moment.reference.surfaces
+        if self.usual and number == STAGE:
+            return self.usual
         if number not in surfaces:
             raise Absent("no offscreen surface" if surfaces else "no surface after jlShutdown")
         return surfaces[number]
@@ -161,6 +165,49 @@ class LibraryPane(Pane):
     def _check_alive(self) -> None:
         if self.log.died_at is not None and self.log.died_at <= self._position:
             raise Absent(f"the library stopped at call {self.log.died_at - 1:,}")
+
+
+class UncheckedPane(Pane):
+    """Until the judging gets here, the reference stands in for the port."""
+
+    is_checked = False
+
+    def __init__(self, moment: Moment, landed: bool, name: str, port: type[Port] | None) -> None:
+        super().__init__(moment, landed)
+        self.name = name
+        self.depth, self.refresh_rate = (port.depth, port.refresh_rate) if port else ((4, 4, 4), 60)
+
+    @property
+    def display(self) -> Page:
+        presented = self.moment.reference.presented
+        return Page(picture(presented, self.depth), presented, 0)
+
+    def content(self, number: int) -> Surface:
+        self.wanted(number)
+        return self.moment.reference.surfaces[number]
+
+    def stage_hash(self) -> int | None:
+        return None
+
+
+class EndedPane(Pane):
+    """A port whose run did not reach this frame."""
+
+    depth = (8, 8, 8)
+
+    def __init__(self, moment: Moment, name: str, frames: int) -> None:
+        super().__init__(moment, True)
+        self.name, self._absence = name, f"its run ended before frame {frames:,}"
+
+    @property
+    def display(self) -> Page:
+        raise Absent(self._absence)
+
+    def content(self, number: int) -> Surface:
+        raise Absent(self._absence)
+
+    def stage_hash(self) -> int | None:
+        return None
 
 
 class BaselinePane(Pane):

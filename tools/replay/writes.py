@@ -35,11 +35,8 @@ class Writer(NamedTuple):
 class Writes:
     def __init__(self) -> None:
         self._table = array("i")
-        self._spool = Spool()
-        self._wrong: dict[tuple[str, int], NDArray[np.bool_]] = {}  # by port and surface, for now
-        self._faults: dict[tuple[str, int], list[tuple[int, Rect, int]]] = {}  # call, bounds, mask
 
-    def notice(self, index: int, step: Step, failed: bool, found: list[Disagreement]) -> None:
+    def notice(self, index: int, step: Step, failed: bool) -> None:
         row, surface = step.row, step.written()
         if surface is not None and not failed:
             if row.pixels and (asked := row.pixels(step)):
@@ -50,24 +47,10 @@ class Writes:
             elif row.palettes:
                 for palette in row.palettes(step):
                     self._table.extend((index, surface, palette, *WHOLE_AREA))
-        disagreed, named = {each.port for each in found}, step.surfaces()
-        for port, surface in list(self._wrong):
-            if step.call == INIT or (surface in named and port not in disagreed):
-                del self._wrong[port, surface]
 
-    def notice_fault(self, index: int, found: Disagreement) -> bool:
-        """Whether it spoilt pixels that were right. They are kept: a fault may write anywhere."""
-        if found.mismatch.aspect is not Aspect.PIXELS or not found.mismatch.pictures:
-            return False
-        key, wrong = (found.port, found.mismatch.witness[0]["s"]), found.mismatch.pictures.wrong
-        fresh = wrong & ~self._wrong[key] if key in self._wrong else wrong
-        self._wrong[key] = wrong
-        if bounds := bounds_of(fresh):
-            mask = self._spool.put(fresh[bounds.top : bounds.bottom, bounds.left : bounds.right])
-            self._faults.setdefault(key, []).append((index, bounds, mask))
-        return bounds is not None
-
-    def writers(self, port: str, surface: int, x: int, y: int, palette: int | None) -> list[Writer]:
+    def writers(
+        self, surface: int, x: int, y: int, palette: int | None, faults: set[int]
+    ) -> list[Writer]:
         """In order of time. Given its palette, also the calls that set that or the pixel's SCB."""
         calls, surfaces, kinds, left, top, right, bottom = self._rows().T
         widened = kinds == _Kind.WIDENED
@@ -78,13 +61,6 @@ class Writes:
         hit = (surfaces == surface) & (left <= x) & (x < right) & (top <= y) & (y < bottom)
         coloring = [] if palette is None else [_Kind.SCBS, palette]
         hit &= np.isin(kinds, [_Kind.EXACT, _Kind.WIDENED, *coloring])
-        faults = {
-            index
-            for index, bounds, mask in self._faults.get((port, surface), [])
-            if bounds.left <= x < bounds.right
-            and bounds.top <= y < bounds.bottom
-            and self._spool.get(mask)[y - bounds.top, x - bounds.left]
-        }
         return [Writer(index, index in faults) for index in sorted({*calls[hit].tolist(), *faults})]
 
     def copy_rects(self, surface: int, calls: range) -> list[tuple[Rect, Rect]]:
@@ -98,6 +74,42 @@ class Writes:
     def _rows(self) -> NDArray[np.intc]:
         """A view, which must not be kept: the table cannot grow while there is one."""
         return np.frombuffer(self._table, np.intc).reshape(-1, _COLUMNS)
+
+
+class Faults:
+    """The calls after which a port's pixels went wrong. A fault may write anywhere."""
+
+    def __init__(self) -> None:
+        self._masks = Spool()
+        self._wrong: dict[tuple[str, int], NDArray[np.bool_]] = {}  # by port and surface, for now
+        self._faults: dict[tuple[str, int], list[tuple[int, Rect, int]]] = {}  # call, bounds, mask
+
+    def notice(self, step: Step, found: list[Disagreement]) -> None:
+        for port, surface in list(self._wrong):
+            is_mended = surface in step.surfaces() and all(each.port != port for each in found)
+            if step.call == INIT or is_mended:
+                del self._wrong[port, surface]
+
+    def add(self, index: int, found: Disagreement) -> bool:
+        """Whether it spoilt pixels that were right."""
+        if found.mismatch.aspect is not Aspect.PIXELS or not found.mismatch.pictures:
+            return False
+        key, wrong = (found.port, found.mismatch.witness[0]["s"]), found.mismatch.pictures.wrong
+        fresh = wrong & ~self._wrong[key] if key in self._wrong else wrong
+        self._wrong[key] = wrong
+        if bounds := bounds_of(fresh):
+            mask = self._masks.put(fresh[bounds.top : bounds.bottom, bounds.left : bounds.right])
+            self._faults.setdefault(key, []).append((index, bounds, mask))
+        return bounds is not None
+
+    def at(self, port: str, surface: int, x: int, y: int) -> set[int]:
+        return {
+            index
+            for index, bounds, mask in self._faults.get((port, surface), [])
+            if bounds.left <= x < bounds.right
+            and bounds.top <= y < bounds.bottom
+            and self._masks.get(mask)[y - bounds.top, x - bounds.left]
+        }
 
 
 def bounds_of(mask: NDArray[np.bool_]) -> Rect | None:

@@ -1,5 +1,5 @@
 """A verdict as one self-contained HTML page."""
 
-from tools.report.page import write_report
+from tools.report.page import replacing_report, write_report
 
-__all__ = ["write_report"]
+__all__ = ["replacing_report", "write_report"]

@@ -1,140 +1,145 @@
-"""The page, from top to bottom."""
+"""Gathers what the page shows. `page.html` lays it out."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from xml.etree.ElementTree import Element, tostring
+from typing import Any, NamedTuple
+
+import jinja2
+from markupsafe import Markup
 
 from conformance.judge.verification import Verification
+from joey.errors import InputError
 from joey.files import whole_file
-from tools.report.differences import add_baseline, add_disagreement
-from tools.report.frames import choose_frames, replay_frames
-from tools.report.markup import Album, add
+from tools.outputs import FORCE_HINT
+from tools.report.album import Album
+from tools.report.cards import Card, baseline_cards, disagreement_card, parting_card
+from tools.report.frames import Table, frame_table
 from tools.status import Status
-from tools.terminal import counted, progress
+from tools.terminal import counted, printable_lines, progress
 from tools.verify.verdict import SourceResult, Verdict
 
 SPREAD_FRAMES = 6  # of one source
 SPREAD_ROWS = 24  # shared out among all the sources, though each gets one
+PAGE = "index.html"
 _STRIP_MARKS = 400
-_LEFT_OUT = "Further pictures are left out, to keep this page small."
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _KINDS = {Status.AGREEMENT: "good", Status.DISAGREEMENT: "bad", Status.BAD_INPUT: "warning"}
+_OUR_TITLE = b"<title>joey "
+
+
+class Part(NamedTuple):
+    """One play of a suite."""
+
+    name: str
+    line: str
+    status: Status
+    body: Markup
+
+    @property
+    def kind(self) -> str:
+        return _KINDS[self.status]
+
+
+class _Strip(NamedTuple):
+    port: str
+    width: int
+    marks: list[int]
+    share: str
+
+
+@dataclass
+class _Section:
+    result: SourceResult
+    name: str
+    remarks: list[str]
+    cards: dict[str, list[Card]]  # by their heading
+    strips: list[_Strip]
+    table: Table | None = None
 
 
 def write_report(verdict: Verdict, folder: Path) -> None:
     """Write `index.html` into the folder, which is made if need be."""
-    folder.mkdir(parents=True, exist_ok=True)
-    page = Element("html", lang="en")
-    head = add(page, "head")
-    add(head, "meta", charset="utf-8")
-    add(head, "meta", content=_POLICY, **{"http-equiv": "Content-Security-Policy"})
-    add(head, "meta", name="viewport", content="width=device-width, initial-scale=1")
-    add(head, "title", f"joey verify: {verdict.line()}")
-    add(head, "style", files("tools.report").joinpath("style.css").read_text("utf-8"))
     with progress("writing the report", None):
-        _add_body(add(page, "body"), verdict)
-    text = f"<!DOCTYPE html>\n{tostring(page, 'unicode', method='html')}\n"
-    with whole_file(folder / "index.html") as file:
+        write_page(folder, verdict.line(), verdict.status, findings(verdict))
+
+
+def write_page(
+    folder: Path, line: str, status: Status, body: str = "", parts: Sequence[Part] = ()
+) -> None:
+    style = Markup(files("tools.report").joinpath("style.css").read_text("utf-8"))
+    text = _macros().page(line, _KINDS[status], style, body, parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    with whole_file(folder / PAGE) as file:
         file.write(text.encode(errors="backslashreplace"))
 
 
-def _add_body(body: Element, verdict: Verdict) -> None:
-    album = Album()
-    header = add(body, "header", kind=_KINDS[verdict.status])
-    add(header, "p", "joey verify", "faint")
-    add(header, "h1", verdict.line(), id="verdict")
-    for gap in verdict.unchecked:
-        add(header, "p", f"Not checked: {gap}")
-    # What went wrong comes first, on the page and in its claim to pictures.
-    sources = sorted(verdict.sources, key=_went_wrong, reverse=True)
-    sections = [_add_findings(body, album, source) for source in sources]
-    if verdict.baseline:
-        section = Element("section", id="baseline")
-        body.insert(1 + sum(map(_went_wrong, sources)), section)
-        recordings = [source.verification.recording for source in verdict.sources]
-        add_baseline(section, album, verdict.baseline, recordings)
-    spread = min(max(SPREAD_ROWS // len(sources), 1), SPREAD_FRAMES)
-    for section, source in zip(sections, sources, strict=True):
-        _add_frames(section, album, source.verification, spread)
-    add(body, "footer", "The ports are simulations, and the hashes are joey's, not JoeyLib's.")
+@contextmanager
+def replacing_report(folder: Path, force: bool) -> Iterator[None]:
+    """However the block ends, the folder will not go on showing an earlier run's verdict."""
+    if not (folder / PAGE).exists():
+        yield
+        return
+    with (folder / PAGE).open("rb") as old:
+        if not force and _OUR_TITLE not in old.read(1000):
+            raise InputError(f"joey did not write this page; {FORCE_HINT}", folder / PAGE)
+    write_page(folder, "INCOMPLETE: the run did not finish", Status.BAD_INPUT)
+    try:
+        yield
+    except (InputError, OSError) as error:
+        write_page(folder, "ERROR: nothing was checked", Status.BAD_INPUT, error_text(str(error)))
+        raise
+
+
+def error_text(text: str) -> Markup:
+    return Markup(_macros().error(text))
+
+
+def findings(verdict: Verdict, share: float = 1) -> Markup:
+    """What went wrong comes first, on the page and in its claim to `share` of the pictures."""
+    album, sources = Album(share), verdict.sources
+    wrong = [_section(album, source) for source in sources if _went_wrong(source)]
+    changes = list(baseline_cards(album, verdict.baseline)) if verdict.baseline else []
+    right = [_section(album, source) for source in sources if not _went_wrong(source)]
+    spread = min(max(int(share * SPREAD_ROWS) // len(sources), 1), SPREAD_FRAMES)
+    for section in (*wrong, *right):
+        section.table = frame_table(album, section.result.verification, spread)
+    return Markup(_macros().findings(verdict, wrong, changes, right))
+
+
+@cache
+def _macros() -> Any:
+    def finalize(value: object) -> object:
+        return value if isinstance(value, Markup) else printable_lines(str(value))
+
+    templates = jinja2.Environment(
+        autoescape=True, finalize=finalize, trim_blocks=True, lstrip_blocks=True
+    )
+    text = files("tools.report").joinpath("page.html").read_text("utf-8")
+    return templates.from_string(text, {"counted": counted}).module
 
 
 def _went_wrong(source: SourceResult) -> bool:
     emulated_wrongly = any(shot.wrong_pixels for shot in source.emulators)
-    return emulated_wrongly or bool(source.verification.disagreements)
+    return emulated_wrongly or bool(source.verification.findings)
 
 
-def _add_findings(body: Element, album: Album, source: SourceResult) -> Element:
+def _section(album: Album, source: SourceResult) -> _Section:
     check, recording = source.verification, source.verification.recording
-    section = add(body, "section", kind="source")
-    add(section, "h2", source.name)
     size = f"{counted(recording.frames, 'frame')}, {counted(recording.calls, 'call')}"
-    for remark in (size, *source.remarks):
-        add(section, "p", remark, "faint")
-    if check.disagreements:
-        add(section, "h3", "The first bad call")
-        for found in check.disagreements:
-            add_disagreement(section, album, found)
-        _add_strips(section, check)
-    if source.emulators:
-        add(section, "h3", f"Frame {source.emulated_frame} on emulators")
-        listing = add(section, "ul")
-        for shot in source.emulators:
-            text = f"{shot.port} on {shot.emulator} {shot.version}: "
-            text += "; ".join(
-                filter(None, [counted(shot.wrong_pixels, "wrong pixel"), shot.first_wrong])
-            )
-            add(listing, "li", text, "bad" if shot.wrong_pixels else "")
-    if check.notes:
-        add(section, "h3", "Portability notes")
-        listing = add(section, "ul", kind="notes")
-        for note in check.notes:
-            add(listing, "li", str(note))
-    return section
+    cards = {
+        "The first bad call": [disagreement_card(album, found) for found in check.disagreements],
+        "Where the ports part": [parting_card(album, parting) for parting in check.partings],
+    }
+    return _Section(source, source.name, [size, *source.remarks], cards, list(_strips(check)))
 
 
-def _add_strips(section: Element, check: Verification) -> None:
+def _strips(check: Verification) -> Iterator[_Strip]:
     """For each port that went wrong, a timeline with those frames marked."""
-    if not (frames := check.recording.frames):
-        return
-    add(section, "h3", "Frames with a disagreement")
-    strips, marks = add(section, "div", kind="strips"), min(frames, _STRIP_MARKS)
-    for name, port in check.ports.items():
-        if bad := {min(frame, frames - 1) for frame in port.bad_frames}:
-            add(strips, "b", name)
-            strip = add(strips, "svg", viewBox=f"0 0 {marks} 1", preserveAspectRatio="none")
-            marked = sorted({frame * marks // frames for frame in bad})
-            add(strip, "path", d="".join(f"M{mark} 0h1v1h-1z" for mark in marked))
-            add(strips, "span", f"{len(bad):,} of {frames:,}")
-
-
-def _add_frames(section: Element, album: Album, check: Verification, spread: int) -> None:
-    if not (frames := choose_frames(check, spread)):
-        return
-    add(section, "h3", f"Frames by port: {len(frames)} of {check.recording.frames:,}")
-    if album.is_full:
-        add(section, "p", _LEFT_OUT, "faint")
-        return
-    table = add(add(section, "div", kind="scrolls"), "table", kind="frames")
-    heading = add(add(table, "thead"), "tr")
-    for title in ("Frame", *check.ports):
-        add(heading, "th", title, scope="col")
-    rows = add(table, "tbody")
-    for frame, stills in replay_frames(check, frames).items():
-        row, has_room = add(rows, "tr"), not album.is_full
-        add(row, "th", f"{frame:,}", scope="row")
-        for name, port in check.ports.items():
-            shot, looks_wrong = stills[name]
-            is_bad = looks_wrong or frame in port.bad_frames
-            cell = add(row, "td", shot.absence, "bad" if is_bad else "")
-            if shot.picture is not None and has_room:
-                album.add(
-                    add(cell, "div", kind="zooms", tabindex="0"),
-                    shot.picture,
-                    f"frame {frame} on {name}",
-                )
-            add(cell, "code", f"{port.hash_text(frame) or '-'}{' differs' if is_bad else ''}")
-            if shot.caption:
-                add(cell, "small", shot.caption)
-    legend = "Each port's display, and its hash of the stage. Click a picture to enlarge it."
-    add(section, "p", f"{legend} {_LEFT_OUT}" if not has_room else legend, "faint")
+    frames, width = check.frames, min(check.frames, _STRIP_MARKS)
+    for name in check.ports if frames else []:
+        if bad := {min(frame, frames - 1) for frame in check.wrong_frames(name)}:
+            marks = sorted({frame * width // frames for frame in bad})
+            yield _Strip(name, width, marks, f"{len(bad):,} of {frames:,}")

@@ -1,7 +1,7 @@
 """The stepper: `state` knows what to show, with no pygame, and `ui` draws it.
 
-`state.judging` goes through a recording once, from start to end, and leaves checkpoints. The
-cursor then reaches any call from the nearest one, without judging again.
+Loading plays each run on the reference, so any call can be shown at once. Judging then follows
+behind with the ports. Both leave checkpoints, and a cursor reaches a call from the nearest.
 """
 
 import os

@@ -1,19 +1,45 @@
 """The work of `joey verify`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
+from adl.messages.quoting import printable
+from conformance.api.calls import READ_DISPLAY
 from conformance.judge.baseline import Baseline
-from conformance.judge.stills import frame_number, landed_port, wanted_frame
+from conformance.judge.difference import frame_at
+from conformance.judge.stills import frame_number, landed_port
 from conformance.judge.subject import Target
-from conformance.judge.verification import verify
+from conformance.judge.verification import Verification, run_of, verify_runs
+from conformance.record.each_port import USUAL_PORT, Files, ports_to_run
 from conformance.subjects.outside.coverage import unchecked
+from conformance.trace.recording import Recording
 from joey.errors import InputError
 from joey.port import Port
 from tools.options import SourceOptions
-from tools.sources import open_all, read_baseline
+from tools.sources import (
+    ProgramSource,
+    Source,
+    files_not_run,
+    open_all,
+    read_baseline,
+)
 from tools.terminal import progress
+from tools.verify.sharing_out import replay_here, replay_on_all_cores
 from tools.verify.verdict import SourceResult, Verdict
+
+_NAMED_FILES = 3
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How to go about it, whatever the source."""
+
+    strict: bool = False
+    display: bool = True  # whether a library's display must be judged
+    in_a_suite: bool = False  # so the program prints nothing, and the other cores are taken
+    files: Files | None = None  # in place of the source's own choice
 
 
 def verify_paths(
@@ -21,21 +47,65 @@ def verify_paths(
     options: SourceOptions,
     targets: Sequence[Target],
     baseline_path: Path | None = None,
-    strict: bool = False,
+    manner: Manner = Manner(),
 ) -> Verdict:
-    if baseline_path and len(paths) > 1:
-        raise InputError("a baseline belongs to one source, so give only one")
     stored = read_baseline(baseline_path) if baseline_path else None
-    baseline = Baseline(stored, f"the baseline {stored.name}") if stored else None
     sources = open_all(paths, options, stored)
-    results = []
-    for source in sources:
-        recording = source.record()
-        with progress(f"verifying {source.name}", len(recording)) as advance:
-            verification = verify(recording, targets, baseline, advance)
-        results.append(SourceResult(verification, source.remarks(recording)))
-    gaps = [gap for target in targets for gap in unchecked(target.calls)]
-    return Verdict(results, baseline, strict, gaps)
+    programs = [source for source in sources if isinstance(source, ProgramSource)]
+    if stored and len(paths) > 1 and len(sources) > 1:
+        raise InputError("a baseline belongs to one source, so give only one")
+    for program in programs:
+        program.quiet, program.files = manner.in_a_suite, manner.files or program.files
+    ports = ports_to_run(targets, stored.header.port if stored else USUAL_PORT)
+    results = [_verify_source(source, ports, targets, manner) for source in sources]
+    verdict = Verdict(results, None, manner.strict, [])
+    recordings = [result.verification.recording for result in results]
+    if stored:
+        whole = Recording("", chain(*recordings)) if len(recordings) > 1 else recordings[0]
+        limit = options.frames if len(recordings) == 1 else None
+        title = f"the baseline {stored.recording.name}"
+        verdict.baseline = Baseline(stored.recording, whole, title, limit)
+        if verdict.baseline.frames < stored.recording.frames:
+            verdict.left_out.append(f"the baseline goes on to {stored.recording.frames:,} frames")
+    verdict.unchecked = [gap for target in targets for gap in unchecked(target.calls)]
+    is_blind = any(READ_DISPLAY not in target.calls for target in targets)
+    if is_blind and any(recording.frames for recording in recordings):
+        verdict.unseen_display = manner.display
+        verdict.left_out += [] if manner.display else ["the library's display was not judged"]
+    verdict.left_out += filter(None, (_not_run(path) for path in paths if path))
+    return verdict
+
+
+def _verify_source(
+    source: Source, ports: list[str], targets: Sequence[Target], manner: Manner
+) -> SourceResult:
+    runs = source.runs(ports)
+    replay_all = replay_here if manner.in_a_suite else replay_on_all_cores
+    check = verify_runs(runs, targets, replay_all)
+    result = SourceResult(check, [] if runs[0].error else source.remarks(check.recording))
+    if isinstance(source, ProgramSource):
+        refuse_unrepeatable(source, check)
+        result.last_key_frame = source.play.keys.last_frame if source.play.keys.changes else None
+    return result
+
+
+def refuse_unrepeatable(source: ProgramSource, check: Verification) -> None:
+    """A program that differs from itself must not be blamed on a port."""
+    parting = next((each for each in check.partings if each.is_unexplained), None)
+    if parting:
+        first = run_of(check.runs, parting.others[0])
+        again = source.run_again(first.ports[0], same_seed=True)
+        if again.recording.hashes != first.recording.hashes:
+            cause = f"two runs on {first.ports[0]} differ, so the ports cannot be compared"
+            advice = "seed its random numbers, and read neither the time of day nor other programs"
+            raise InputError(f"{cause}; {advice}", source.name)
+
+
+def _not_run(folder: Path) -> str | None:
+    names = [printable(str(file)) for file in files_not_run(folder)]
+    if len(names) > _NAMED_FILES:
+        names[_NAMED_FILES:] = [f"{len(names) - _NAMED_FILES} more"]
+    return f"not run: {', '.join(names)}" if names else None
 
 
 def emulated_targets(targets: Sequence[Target]) -> list[type[Port]]:
@@ -50,12 +120,16 @@ def emulated_targets(targets: Sequence[Target]) -> list[type[Port]]:
 
 
 def check_on_emulators(source: SourceResult, ports: list[type[Port]], asked: int | None) -> None:
+    """Each machine shows the frame of its own run. By default that is the last that all reach."""
     from conformance import emulators
 
-    recording = source.verification.recording
-    frame = source.emulated_frame = frame_number(source.name, recording.frames, asked)
-    wanted = wanted_frame(recording, frame).words()
+    recordings = [run_of(source.verification.runs, port.name).recording for port in ports]
+    shortest = min(recording.frames for recording in recordings)
+    if not shortest and source.verification.partings:
+        return  # a port that failed before its first frame has been reported
+    frame = source.emulated_frame = frame_number(source.name, shortest, asked)
     with progress(f"emulating {source.name}", len(ports)) as advance:
-        for port in ports:
+        for port, recording in zip(ports, recordings, strict=True):
+            wanted = frame_at(recording, frame).words()
             source.emulators.append(emulators.check(landed_port(recording, port, frame), wanted))
             advance()

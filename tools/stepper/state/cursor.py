@@ -1,4 +1,4 @@
-"""Where in time the stepper is, and how it moves."""
+"""Where in one run the stepper is, and how it moves."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ _MOST_LAG_SECONDS = 0.1  # playback skips frames to keep up, but forgets a longe
 
 
 class Place(NamedTuple):
-    """It keeps its meaning when a reload changes the calls of earlier frames."""
+    """It keeps its meaning in another port's run, or when a reload changes earlier frames."""
 
     frame: int
     call: int | None = None  # counted within the frame; None for the finished frame
@@ -21,8 +21,9 @@ class Cursor:
 
     def __init__(self, judging: Judging, place: Place) -> None:
         self.judging = judging
-        self.position = 0  # the count of calls made; 0 until it first arrives somewhere
-        self.goal: Place | None = None  # a place that the judging has yet to reach
+        self.outline = judging.outline
+        self.frames = judging.outline.recording.frames
+        self.position = 0  # the count of calls made
         self.playing = False
         self._frame_stop = 0  # stepping by call, away and back, finds this frame as it was left
         self._played = 0.0  # seconds of the next frame's wait
@@ -36,54 +37,57 @@ class Cursor:
 
     @property
     def step(self) -> Step:
-        return self.judging.step(self.index)
+        return self.outline.step(self.index)
 
     @property
     def frame(self) -> int:
-        return self.judging.frame_of(self.index)
+        return self.outline.frame_of(self.index)
 
     @property
     def last_frame(self) -> int:
-        return max(0, self.judging.recording.frames - 1)
+        return max(0, self.frames - 1)
 
     @property
     def ticks(self) -> int:
         """The timeline is in frames, or in calls if there is no frame, as in a shrunk failure."""
-        return self.judging.recording.frames or self.judging.length
+        return self.frames or self.outline.length
 
     def tick_of(self, index: int) -> int:
-        return self.judging.frame_of(index) if self.judging.recording.frames else index
+        return self.outline.frame_of(index) if self.frames else index
 
     @property
     def landed(self) -> bool:
         """Whether this is a finished frame, which is shown once its flip has landed."""
-        return self.position == self._frame_stop and self.frame < self.judging.recording.frames
+        return self.position == self._frame_stop and self.frame < self.frames
 
     @property
     def place(self) -> Place:
-        return self.goal or (Place(self.frame) if self.landed else self._place_of(self.index))
+        return Place(self.frame) if self.landed else self._place_of(self.index)
+
+    @property
+    def is_checked(self) -> bool:
+        return self.judging.covers(self.position)
 
     @property
     def moment(self) -> Moment:
-        if not self._moment or self._moment.position != self.position:
-            self._moment = self.judging.moment_at(self.position, self._moment)
-        return self._moment
+        known = self._moment
+        if not known or (known.position, known.has_ports) != (self.position, self.is_checked):
+            known = self._moment = self.judging.moment_at(self.position, known)
+        return known
 
     def go(self, place: Place) -> None:
-        self.goal = place
-        self.arrive()
-
-    def arrive(self) -> None:
-        """Move to the goal, if the judging has got that far."""
-        if self.goal is None or not self.judging.covers(self.goal.frame):
-            return
-        (frame, call), self.goal = self.goal, None
-        last = self.last_frame if call is None else self.judging.frame_of(self.judging.length - 1)
-        calls = self.judging.calls_of(min(max(frame, 0), last))
+        frame, call = place
+        last = self.last_frame if call is None else self.outline.frame_of(self.outline.length - 1)
+        calls = self.outline.calls_of(min(max(frame, 0), last))
         if call is None:
             self.position = self._frame_stop = calls.stop
         else:
             self.position = min(calls.start + call + 1, calls.stop)
+
+    def follow(self, other: "Cursor") -> None:
+        """To the same place in this run."""
+        self._frame_stop, self.playing = 0, other.playing
+        self.go(other.place)
 
     def go_to_call(self, index: int) -> None:
         """Show the true display there, even if it is where the last frame stop was."""
@@ -91,7 +95,7 @@ class Cursor:
         self.go(self._place_of(index))
 
     def go_to_tick(self, tick: int) -> None:
-        self.go(Place(tick) if self.judging.recording.frames else Place(0, tick))
+        self.go(Place(tick) if self.frames else Place(0, tick))
 
     def step_calls(self, count: int) -> None:
         self.go(self._place_of(max(0, self.index + count)))
@@ -99,23 +103,23 @@ class Cursor:
     def step_ticks(self, count: int) -> None:
         """From inside a frame, its own end is one step on."""
         frame, call = self.place
-        is_inside = call is not None and self.position < self.judging.calls_of(self.frame).stop
-        if not self.judging.recording.frames:
+        is_inside = call is not None and self.position < self.outline.calls_of(self.frame).stop
+        if not self.frames:
             self.step_calls(count)
         elif count < 0 or frame <= self.last_frame:
             self.go(Place(max(0, frame + count - (is_inside and count > 0))))
 
     def toggle_play(self) -> None:
-        self.playing, self.goal, self._played = not self.playing, None, 0.0
+        self.playing, self._played = not self.playing, 0.0
         if self.playing and self._is_at_end():
             self.go(Place(0))
 
     def play(self, seconds: float, refresh_rate: float) -> None:
         """Let time pass. A frame comes after as many blanks as it waits for, and at least one."""
         self._played += min(seconds, _MOST_LAG_SECONDS)
-        while self.playing and not self.goal:
+        while self.playing:
             coming = min(self.frame + self.landed, self.last_frame)
-            wait = max(1, self.judging.frame_blanks[coming]) / refresh_rate
+            wait = max(1, self.outline.recording.waits[coming]) / refresh_rate
             if self._played < wait:
                 return
             self._played -= wait
@@ -124,9 +128,8 @@ class Cursor:
         self._played = 0.0
 
     def _is_at_end(self) -> bool:
-        reached = self.judging.covers(self.last_frame)
-        return reached and self.position >= self.judging.calls_of(self.last_frame).stop
+        return self.position >= self.outline.calls_of(self.last_frame).stop
 
     def _place_of(self, index: int) -> Place:
-        frame = self.judging.frame_of(min(index, self.judging.length - 1))
-        return Place(frame, index - self.judging.calls_of(frame).start)
+        frame = self.outline.frame_of(min(index, self.outline.length - 1))
+        return Place(frame, index - self.outline.calls_of(frame).start)

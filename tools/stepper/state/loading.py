@@ -1,61 +1,100 @@
 """Reads a source, and reads it again in the background whenever one of its files is saved."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple
 
+from adl.source_kind import files_in
+from conformance.judge.parting import find_partings
+from conformance.judge.subject import Target
+from conformance.record.each_port import USUAL_PORT, Files, ports_to_run
+from conformance.record.run import Run
 from conformance.trace.recording import Recording
 from joey.errors import InputError
+from joey.registry import port_names
 from tools.options import SourceOptions
-from tools.sources import Program, open_sources, read_baseline
+from tools.sources import ProgramSource, open_sources, read_baseline
 from tools.stepper.state.changes import Changes
+from tools.stepper.state.outline import Outline
 
 _POLL_SECONDS = 0.2
+_CODE = (".py", ".c", ".h")
 
 Stamps = dict[Path, tuple[int, int] | None]
 
 
-class Loaded(NamedTuple):
-    recording: Recording
-    remarks: list[str]
-    parts: list[tuple[int, str]]  # of a batch: each drawable's first frame, and its name
+@dataclass(eq=False)
+class Loaded:
+    runs: list[Run]
+    remarks: list[str] = field(default_factory=list)
+    parts: list[tuple[int, str]] = field(default_factory=list)  # each drawable's first frame
     changes: Changes | None = None  # from the baseline, if there is one
+
+    def __post_init__(self) -> None:
+        self.parts = self.parts or [(0, self.recording.name)]
+        self.outlines = {run.recording: Outline(run.recording) for run in self.runs}
+        order = [port for port in port_names() if any(port in run.ports for run in self.runs)]
+        self.partings = find_partings(self.runs, [run.recording.hashes for run in self.runs], order)
+
+    @property
+    def recording(self) -> Recording:
+        """The first run's."""
+        return self.runs[0].recording
+
+    @property
+    def files(self) -> set[str]:
+        """That the calls were made from, or that the program read from the working folder."""
+        read = (file for run in self.runs for file in run.evidence.files_read)
+        near = {file for file in read if Path(file).is_relative_to(Path.cwd())}
+        return near.union(*(outline.files for outline in self.outlines.values()))
 
 
 def load(
     path: Path | None,
     options: SourceOptions,
     baseline: Path | None = None,
+    targets: Sequence[Target] = (),
     cancel: Event | None = None,
 ) -> Loaded:
     stored = read_baseline(baseline) if baseline else None
     sources = open_sources(path, options, stored)
-    if isinstance(sources[0], Program):
-        sources[0].cancel = cancel
-    recordings = [source.record() for source in sources]
-    parts, remarks, frames = [], [], 0
-    for source, recording in zip(sources, recordings, strict=True):
+    if isinstance(sources[0], ProgramSource):
+        # A file that it wrote would look like a save, and the next reading would start from it.
+        sources[0].cancel, sources[0].files = cancel, Files.UNDO
+    ports = ports_to_run(targets, stored.header.port if stored else USUAL_PORT)
+    parts, remarks, recordings, frames = [], [], [], 0
+    for source in sources:
+        runs = source.runs(ports)
         parts.append((frames, source.name))
-        frames += recording.frames
+        recordings.append(runs[0].recording)
+        frames += runs[0].recording.frames
         about = f"{source.name}: " if len(sources) > 1 else ""
-        remarks += [about + remark for remark in source.remarks(recording)]
-    if len(recordings) > 1:
-        recordings = [Recording(str(path), chain.from_iterable(recordings))]
-    return Loaded(recordings[0], remarks, parts, Changes(stored, recordings[0]) if stored else None)
+        remarks += [about + remark for remark in source.remarks(runs[0].recording)]
+    if len(sources) > 1:
+        runs = [Run([], Recording(str(path), chain.from_iterable(recordings)))]
+    loaded = Loaded(runs, remarks, parts)
+    if stored:
+        limit = options.frames if len(sources) == 1 else None
+        loaded.changes = Changes(stored.recording, loaded.outlines[loaded.recording], limit)
+    return loaded
 
 
 class Watcher:
     def __init__(
-        self, path: Path | None, options: SourceOptions, baseline: Path | None = None
+        self,
+        path: Path | None,
+        options: SourceOptions,
+        baseline: Path | None = None,
+        targets: Sequence[Target] = (),
     ) -> None:
         self.path = path
-        self.load = partial(load, path, options, baseline)
+        self.load = partial(load, path, options, baseline, targets)
         self.loading: Future[Loaded] | None = None
         self._named = [
             *filter(None, [path, baseline]),
@@ -109,10 +148,10 @@ class Watcher:
         with suppress(OSError):
             for path in self._named:
                 if path.is_dir():
-                    files |= {file for file in path.rglob("*") if file.suffix.lower() == ".adl"}
-            if self.path and self.path.suffix.lower() == ".py":
+                    files |= {file for file in files_in(path) if file.suffix.lower() == ".adl"}
+            if self.path and self.path.suffix.lower() in _CODE:
                 beside = self.path.parent.iterdir()
-                files |= {file for file in beside if file.suffix.lower() in (".py", ".adl")}
+                files |= {file for file in beside if file.suffix.lower() in (*_CODE, ".adl")}
         return {file: _stamp(file) for file in files if not file.is_dir()}
 
 

@@ -9,33 +9,41 @@ from functools import partial
 from operator import attrgetter, itemgetter
 
 from conformance.api.description import NULL, STAGE
-from conformance.judge.baseline import Change, describe_change
-from conformance.judge.notes import Note
+from conformance.judge.difference import Change, describe_change
+from conformance.judge.parting import Parting
 from conformance.judge.subject import Target
 from joey.errors import InputError
 from joey.geometry import Rect
-from tools.replay.panes import DIFFERENCE, SIDES, BaselinePane, Pane, open_pane
+from tools.replay.panes import (
+    DIFFERENCE,
+    SIDES,
+    BaselinePane,
+    EndedPane,
+    Pane,
+    UncheckedPane,
+    open_pane,
+)
 from tools.replay.views import PAGE_VIEWS, Lens, View
 from tools.replay.writes import Writer
 from tools.stepper.state.cursor import Cursor, Place
 from tools.stepper.state.findings import ON_A_SURFACE, Finding
 from tools.stepper.state.inspector import Spot
-from tools.stepper.state.judging import Judging, nearest
+from tools.stepper.state.judging import Judging
 from tools.stepper.state.loading import Loaded, Watcher
-from tools.stepper.state.reloading import Reloader
+from tools.stepper.state.outline import Outline
+from tools.stepper.state.reading import FrameStop, Reading, nearest
 
 _JUDGING_SECONDS = 0.012  # of each turn of the event loop
 _JUDGING_SECONDS_IN_PLAY = 0.005
-_RELOADED = "Reloaded"
 
 
 class Stepper:
     def __init__(
         self, loaded: Loaded, targets: Sequence[Target], watcher: Watcher | None = None
     ) -> None:
-        self.reloader = Reloader(watcher, targets) if watcher else None
-        self.cursor = Cursor(Judging(loaded, targets), Place(0))
-        self.port = self.judging.names[0]  # the chosen one, which sets the speed of play
+        self.watcher = watcher
+        self.reading = Reading(loaded, targets, Place(0))
+        self.port = self.reading.names[0]  # the chosen one: its run is stepped, at its speed
         self.side = DIFFERENCE  # the chosen pane of the baseline view
         self.enlarged = False
         self.lens = Lens()
@@ -45,20 +53,25 @@ class Stepper:
         self.scroll = 0  # of the history or the notes, in entries
         self.message = ""  # until the next key or click
         self._history: tuple[object, list[Writer]] = (None, [])
-        while self.cursor.goal:
-            self.judging.advance(0)
-            if self.judging.error:
-                self.judging.close()
-                raise self.judging.error
-            self.cursor.arrive()
+        self._targets = targets
+        self._reload_error: InputError | None = None  # in what was last saved
+        self._watch_files()
+
+    @property
+    def cursor(self) -> Cursor:
+        return self.reading.lead(None if self.shows_baseline else self.port)
 
     @property
     def judging(self) -> Judging:
         return self.cursor.judging
 
     @property
+    def outline(self) -> Outline:
+        return self.cursor.outline
+
+    @property
     def views(self) -> list[View]:
-        return [view for view in View if self.judging.changes or view is not View.BASELINE]
+        return [view for view in View if self.reading.changes or view is not View.BASELINE]
 
     @property
     def shows_baseline(self) -> bool:
@@ -66,7 +79,7 @@ class Stepper:
 
     @property
     def pane_names(self) -> Sequence[str]:
-        return SIDES if self.shows_baseline else self.judging.names
+        return SIDES if self.shows_baseline else self.reading.names
 
     @property
     def chosen(self) -> str:
@@ -74,96 +87,121 @@ class Stepper:
 
     @property
     def is_reloading(self) -> bool:
-        return bool(self.reloader and self.reloader.is_busy)
+        return bool(self.watcher and self.watcher.loading)
 
     @property
     def error(self) -> InputError | None:
-        return (self.reloader and self.reloader.error) or self.judging.error
+        return self._reload_error or self.reading.error
 
     @property
     def is_working(self) -> bool:
-        """Whether `tick` has judging to do."""
-        return self.judging.is_running or bool(self.reloader and self.reloader.incoming)
+        """Whether `tick` has judging to do. A reading that is on its way gets the time instead."""
+        return self.reading.is_running and not self.is_reloading
 
     @property
     def part_name(self) -> str:
         """The source's name; in a batch, that of the drawable on show."""
-        parts = self.judging.loaded.parts
+        parts = self.reading.loaded.parts
         return parts[bisect_right(parts, self.cursor.frame, key=itemgetter(0)) - 1][1]
 
     def tick(self, seconds: float) -> None:
         """Let time pass: go on judging, reloading and playing."""
-        reloader = self.reloader
-        if reloader and (arrived := reloader.advance(self.cursor, _JUDGING_SECONDS)):
-            self.judging.close()
-            linecache.clearcache()
-            self.cursor, self.message = arrived, _RELOADED
-        elif self.error and self.message == _RELOADED:
-            self.message = ""
-        if not (reloader and reloader.incoming):
-            has_time = self.cursor.goal or not self.cursor.playing
-            self.judging.advance(_JUDGING_SECONDS if has_time else _JUDGING_SECONDS_IN_PLAY)
-        self.cursor.arrive()
-        if self.cursor.playing:
-            self.cursor.play(seconds, self._port_pane(self.port).refresh_rate)
-        lens = self.lens
-        if (
-            lens.view is View.OFFSCREEN
-            and lens.surface not in self.cursor.moment.reference.surfaces
-        ):
+        self._take_any_reload()
+        cursor, lens = self.cursor, self.lens
+        if self.is_working:
+            self.reading.advance(_JUDGING_SECONDS_IN_PLAY if cursor.playing else _JUDGING_SECONDS)
+        if cursor.playing:
+            cursor.play(seconds, self._port_pane(self.port).refresh_rate)
+        if lens.view is View.OFFSCREEN and lens.surface not in cursor.moment.reference.surfaces:
             self.next_surface(1)
 
     def close(self) -> None:
-        self.judging.close()
-        if self.reloader:
-            self.reloader.close()
+        self.reading.close()
+        if self.watcher:
+            self.watcher.close()
+
+    def _take_any_reload(self) -> None:
+        """A save with an error leaves the last good reading on the screen."""
+        try:
+            if not (loaded := self.watcher and self.watcher.poll()):
+                return
+            old_cursor, old = self.cursor, self.reading
+            self.reading = Reading(loaded, self._targets, old_cursor.place)
+        except InputError as error:
+            self._reload_error, self.message = error, ""
+            return
+        old.close()
+        linecache.clearcache()
+        self.cursor.follow(old_cursor)
+        self._reload_error, self.message = None, "Reloaded"
+        self._watch_files()
+
+    def _watch_files(self) -> None:
+        if self.watcher:
+            self.watcher.watch(self.reading.loaded.files)
 
     def pane(self, name: str) -> Pane:
-        cursor, changes = self.cursor, self.judging.changes
+        cursor, changes = self.cursor, self.reading.changes
         if changes and self.shows_baseline:
             return BaselinePane(cursor.moment, cursor.landed, name, changes.old(cursor.frame))
         return self._port_pane(name)
 
     def _port_pane(self, name: str) -> Pane:
-        return open_pane(name, self.cursor.moment, self.cursor.landed, self.judging.logs)
+        frame, cursor = self.cursor.frame, self.reading.cursor_of(name)
+        if cursor.frames <= frame < self.cursor.frames:
+            return EndedPane(cursor.moment, name, cursor.frames)
+        if cursor.is_checked:
+            pane = open_pane(name, cursor.moment, cursor.landed, cursor.judging.logs)
+        else:
+            port = cursor.judging.targets[name].simulation
+            pane = UncheckedPane(cursor.moment, cursor.landed, name, port)
+        if cursor.landed and (parting := self.reading.parting_of(name, frame)):
+            usual = self.reading.cursor_of(parting.others[0])
+            pane.usual = usual.moment.reference.presented if usual.frame == frame else None
+        return pane
 
     def agrees(self, pane: Pane) -> bool:
         """Whether it is right now, and has been since this frame began."""
-        if self.judging.changes and self.shows_baseline:  # only a finished frame can be judged
-            return not self.judging.changes.differs(self.cursor.frame)
-        if self.judging.finding(pane.name, self.cursor.index):
+        frame, changes = self.cursor.frame, self.reading.changes
+        if changes and self.shows_baseline:  # only a finished frame can be judged
+            return not changes.differs(frame)
+        if self._finding(pane.name) or self.reading.parting_of(pane.name, frame):
             return False
         with suppress(Exception):  # a port that cannot be looked at does not agree
             return pane.is_right()
         return False
 
+    def _finding(self, port: str) -> Finding | None:
+        cursor = self.reading.cursor_of(port)
+        return cursor.judging.finding(port, cursor.index)
+
     def findings(self) -> list[Finding]:
         """Of this frame so far, the chosen port's first."""
-        found = [self.judging.finding(name, self.cursor.index) for name in self.judging.names]
-        return sorted(filter(None, found), key=lambda finding: finding.port != self.port)
+        found = filter(None, map(self._finding, self.reading.names))
+        return sorted(found, key=lambda finding: finding.port != self.port)
+
+    def parting(self) -> Parting | None:
+        """One that has begun by now, the chosen port's first."""
+        cursor, partings = self.cursor, self.reading.loaded.partings
+        begun = (each for each in partings if min(each.frame, cursor.last_frame) <= cursor.frame)
+        return min(begun, key=lambda each: self.port not in each.ports, default=None)
 
     def change(self) -> Change | None:
         """How this frame differs from the baseline's, once it is finished."""
-        cursor, changes = self.cursor, self.judging.changes
+        cursor, changes = self.cursor, self.reading.changes
         old = changes.old(cursor.frame) if changes and cursor.landed else None
         new = cursor.moment.reference.presented
         return describe_change(cursor.frame, old, new) if old else None
 
-    def notes(self) -> list[Note]:
-        """Until the end is known, colours that merge may still be part of a fade."""
-        notes = self.judging.lockstep.notes()
-        return [note for note in notes if self.judging.done or note.kind != "merged-colors"]
-
     def remarks(self) -> list[str]:
-        skips = self.judging.skipped().items()
-        return [
-            f"{name} skipped {', '.join(calls)}" for name, calls in skips
-        ] + self.judging.loaded.remarks
+        skips = self.reading.skipped().items()
+        skipped = [f"{name} skipped {', '.join(calls)}" for name, calls in skips]
+        return skipped + self.reading.loaded.remarks
 
     def copy_rects(self) -> list[tuple[Rect, Rect]]:
         """The current call's, or if it is another call, those of the frame so far."""
-        cursor, among = self.cursor, partial(self.judging.writes.copy_rects, self.lens.surface)
-        so_far = range(self.judging.calls_of(cursor.frame).start, cursor.position)
+        cursor, among = self.cursor, partial(self.outline.writes.copy_rects, self.lens.surface)
+        so_far = range(self.outline.calls_of(cursor.frame).start, cursor.position)
         return among(so_far[-1:]) or among(so_far)
 
     def history(self) -> list[Writer]:
@@ -173,10 +211,11 @@ class Stepper:
         (x, y), judging, palette = self.pinned, self.judging, None
         if self.shows_baseline and (stage := self.cursor.moment.reference.surfaces.get(STAGE)):
             palette = int(stage.scbs[y])  # a pixel can change with no write to it
-        asked = (self.chosen, self.lens.surface, x, y, palette)
-        key = (asked, judging, judging.lockstep.frames, judging.done)
+        asked = (self.lens.surface, x, y)
+        key = (self.chosen, asked, palette, judging, judging.lockstep.frames, judging.done)
         if key != self._history[0]:
-            self._history = key, judging.writes.writers(*asked)
+            faults = judging.faults.at(self.chosen, *asked)
+            self._history = key, self.outline.writes.writers(*asked, palette, faults)
         return self._history[1]
 
     def choose(self, name: str) -> None:
@@ -222,25 +261,30 @@ class Stepper:
 
     def go_to_stop(self, direction: int) -> None:
         """From a finished frame, its own disagreement comes first. The search wraps round."""
-        cursor, judging = self.cursor, self.judging
+        cursor, reading = self.cursor, self.reading
         start: float = cursor.index
-        if cursor.landed and self.shows_baseline:
-            start = judging.end_of(cursor.frame)
+        has_parted = reading.parting_of(self.port, cursor.frame) is not None
+        if cursor.landed and (self.shows_baseline or has_parted):
+            start = cursor.outline.end_of(cursor.frame)
         elif cursor.landed and direction > 0:
-            start = judging.end_of(cursor.frame - 1) if cursor.frame else -1
-        stop = judging.next_stop(start, direction)
-        if stop is None and (judging.done or (judging.changes and judging.changes.stops)):
-            stop = judging.next_stop(-direction * math.inf, direction)
+            start = cursor.outline.end_of(cursor.frame - 1) if cursor.frame else -1
+        stop = reading.next_stop(start, direction)
+        if stop is None and (reading.done or reading.has_frame_stops):
+            stop = reading.next_stop(-direction * math.inf, direction)
         if isinstance(stop, Finding):
             self.show_finding(stop)
-        elif stop is not None:
-            self.show_change(stop)
+        elif stop:
+            self._show_frame(stop)
         else:
-            self.message = "Nothing differs" if judging.done else "No further disagreement so far"
+            self.message = "Nothing differs" if reading.done else "No further disagreement so far"
 
-    def show_change(self, frame: int) -> None:
-        self.show(View.BASELINE)
-        self.cursor.go(Place(frame))
+    def _show_frame(self, stop: FrameStop) -> None:
+        if stop.port is None or self.shows_baseline:
+            self.show(View.BASELINE if stop.port is None else View.DISPLAY)
+        if stop.port and (parting := self.reading.parting_of(stop.port, stop.frame)):
+            has_ended = self.reading.cursor_of(stop.port).frames <= stop.frame
+            self.port = parting.others[0] if has_ended else stop.port
+        self.cursor.go(Place(stop.frame))
 
     def show_finding(self, finding: Finding) -> None:
         if self.shows_baseline:

@@ -8,6 +8,7 @@ from typing import TypeVar
 import pygame
 from pygame import Rect
 
+from tools.stepper.state.findings import Finding
 from tools.stepper.state.stepper import Stepper
 from tools.stepper.ui import painter as ink
 from tools.stepper.ui.painter import Painter
@@ -90,7 +91,7 @@ def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
             pygame.draw.polygon(painter.surface, ink.TEXT, points)
         painter.button(box, action)
     counter = f"frame {cursor.frame:,} / {cursor.last_frame:,}"
-    if not stepper.judging.recording.frames:
+    if not cursor.frames:
         counter = f"call {cursor.index:,} / {cursor.ticks - 1:,}"
     elif cursor.frame > cursor.last_frame:
         counter = "after the last frame"
@@ -101,7 +102,7 @@ def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
 
 
 def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
-    cursor, judging, ticks = stepper.cursor, stepper.judging, stepper.cursor.ticks
+    cursor, reading, ticks = stepper.cursor, stepper.reading, stepper.cursor.ticks
 
     def span(tick: int, least: int) -> Rect:
         tick = min(tick, ticks - 1)
@@ -115,25 +116,33 @@ def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
             yield items[at]
             at = bisect_left(items, tick_of(items[at]) + stride, at, key=tick_of)
 
+    def tick_of(finding: Finding) -> int:
+        return finding.frame if cursor.frames else finding.index
+
     painter.fill(ink.BACKGROUND, area)
-    judged = ticks if judging.done else cursor.tick_of(judging.lockstep.steps_run)
+    judged = int(ticks * reading.share_done)
     painter.fill(ink.RAISED, Rect(area.topleft, (judged * area.width // ticks, area.height)))
-    for frame, _ in judging.loaded.parts[1 : area.width // 4]:
+    for frame, _ in reading.loaded.parts[1 : area.width // 4]:
         painter.fill(ink.BACKGROUND, Rect(span(frame, 1).topleft, (1, area.height)))
-    for findings in judging.findings.by_port.values():
-        for finding in thinned(findings, lambda each: cursor.tick_of(each.index)):
-            tick = cursor.tick_of(finding.index)
-            painter.fill(ink.BAD, span(tick, 3).union(span(tick - finding.shows_frame_before, 3)))
-    if changes := judging.changes:
-        height = area.height // 2 if judging.findings.by_port else area.height
+    for judging in reading.judgings:
+        for findings in judging.findings.by_port.values():
+            for finding in thinned(findings, tick_of):
+                tick = tick_of(finding)
+                mark = span(tick, 3).union(span(tick - finding.shows_frame_before, 3))
+                painter.fill(ink.BAD, mark)
+    for parting in reading.loaded.partings:
+        for frame in thinned(parting.frames or [parting.frame], int):
+            painter.fill(ink.BAD, span(frame, 3))
+    if changes := reading.changes:
+        height = (
+            area.height // 2 if reading.wrong_ports() or reading.loaded.partings else area.height
+        )
         for frame in (*thinned(changes.frames, int), *thinned(changes.stops, int)):
             mark = span(frame, 3)
             painter.fill(ink.CHANGED, Rect(mark.topleft, (mark.width, height)))
-    for note in stepper.notes():
+    for note in reading.notes():
         mark = span(cursor.tick_of(note.index), 5)
         painter.fill(ink.WARNING, Rect(mark.left, area.bottom - 5, mark.width, 5))
-    if cursor.goal:
-        painter.outline(ink.ACCENT, span(cursor.goal.frame, 5))
     head = Rect(0, area.top - 3, 4, area.height + 6)
     head.centerx = span(cursor.tick_of(cursor.index), 1).centerx
     painter.fill(ink.PANEL, head.inflate(2, 0))

@@ -55,16 +55,18 @@ def _header(
     area = Rect(picture.left, picture.top - HEADER, picture.width, HEADER)
     is_chosen = pane.name == stepper.chosen
     verdict = "agrees" if agrees else "DIFFERS"
+    if agrees and not pane.is_checked:
+        verdict = "not checked yet"
     if stepper.shows_baseline:
         verdict = "unchanged" if agrees else "CHANGED"
-        if pane.name == OLD or stepper.cursor.frame >= stepper.judging.recording.frames:
+        if pane.name == OLD or stepper.cursor.frame >= stepper.cursor.frames:
             verdict, agrees = "", True
     painter.fill((ink.SELECTED if is_chosen else ink.PANEL) if agrees else ink.ALARM, area)
     if is_chosen:
         painter.fill(ink.ACCENT, Rect(area.topleft, (3, HEADER)))
     painter.button(area, partial(stepper.choose, pane.name))
     row = area.inflate(-16, 0)
-    color = ink.GOOD if agrees else ink.TEXT
+    color = ink.GOOD if agrees and pane.is_checked else ink.TEXT
     if picture.width < 150:  # the name's colour is then the verdict
         painter.text(pane.name, area.inflate(-8, 0), color)
         return
@@ -79,7 +81,9 @@ def _header(
         )
         row.width -= 68
     row = after(painter.text(pane.name, row, style="bold"), row)
-    if stepper.lens.reference:
+    if not pane.is_checked:
+        caption = "the reference"
+    elif stepper.lens.reference:
         caption = "the baseline" if stepper.shows_baseline else "the reference"
     if row.width > 40:
         painter.text(caption, row, ink.FAINT if caption == NO_DIFFERENCE else ink.WARNING)

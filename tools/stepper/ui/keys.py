@@ -9,7 +9,7 @@ HELP = (
     ("Page Up, Page Down", "Step ten frames"),
     ("Home, End", "The first or last frame; with Shift, call"),
     ("Space", "Play or pause, at the chosen port's refresh rate"),
-    ("N", "The next disagreement or changed frame; with Shift, the one before"),
+    ("N", "The next disagreement, parting or change; with Shift, the one before"),
     ("Tab", "Choose the next pane; with Shift, the one before"),
     ("Z, Enter", "Enlarge the chosen pane, or show them all"),
     ("1 to 7", "The views. Again, 4 shows the next surface and 6 the next plane"),
@@ -44,7 +44,7 @@ def press(stepper: Stepper, key: str, shift: bool) -> None:
         case "home":
             cursor.go_to_tick(0)
         case "end" if shift:
-            cursor.go(Place(cursor.last_frame + 1, stepper.judging.length))
+            cursor.go(Place(cursor.last_frame + 1, cursor.outline.length))
         case "end":
             cursor.go_to_tick(cursor.ticks - 1)
         case "space":
@@ -65,8 +65,8 @@ def press(stepper: Stepper, key: str, shift: bool) -> None:
             stepper.shows_copies = not stepper.shows_copies
         case "r":
             stepper.lens.reference = not stepper.lens.reference
-        case "f5" if stepper.reloader:
-            stepper.reloader.watcher.reload()
+        case "f5" if stepper.watcher:
+            stepper.watcher.reload()
         case "?" | "/" | "f1":
             stepper.shows_help = not stepper.shows_help
         case "escape" if stepper.shows_help:

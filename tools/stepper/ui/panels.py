@@ -32,18 +32,21 @@ _LABEL_WIDTH = 58
 def draw_calls(painter: Painter, stepper: Stepper, area: Rect) -> None:
     """The calls around the current one, which is given in full, with its source line."""
     painter.fill(ink.PANEL, area)
-    cursor, judging, origin = stepper.cursor, stepper.judging, stepper.cursor.step.origin
+    cursor, outline, origin = stepper.cursor, stepper.outline, stepper.cursor.step.origin
     lines = max(2, (area.height - 4) // LINE)
-    gutter = painter.width(f"{judging.length:,}") + 6
+    gutter = painter.width(f"{outline.length:,}") + 6
     indent = PADDING + gutter + 14
     in_full = painter.wrap(call_text(cursor.step), area.width - indent - PADDING)
     if len(in_full) >= lines:
         in_full = [call_text(cursor.step)]
-    tall = len(in_full) + bool(origin)
+    # The line that made the call, and its callers if there is room: a helper's line says little.
+    source_lines = origin.lines if origin else []
+    del source_lines[max(1, lines - len(in_full) - 1) :]
+    tall = len(in_full) + len(source_lines)
     count = lines - tall + 1
-    first = max(0, min(cursor.index - count * 2 // 3, judging.length - count))
+    first = max(0, min(cursor.index - count * 2 // 3, outline.length - count))
     top = area.centery - lines * LINE // 2
-    for index in range(first, min(first + count, judging.length, judging.lockstep.steps_run)):
+    for index in range(first, min(first + count, outline.length)):
         is_current = index == cursor.index
         box = Rect(area.left, top, area.width, LINE * (tall if is_current else 1))
         if is_current:
@@ -52,22 +55,24 @@ def draw_calls(painter: Painter, stepper: Stepper, area: Rect) -> None:
         number = Rect(area.left + PADDING, top, gutter, LINE)
         painter.text(f"{index:,}", number, ink.TEXT if is_current else ink.FAINT, align="midright")
         row = Rect(area.left + indent, top, area.width - indent - PADDING, LINE)
-        room = before(_aside(painter, judging, index, row), row, 0)
-        for text in in_full if is_current else [call_text(judging.step(index))]:
+        room = before(_aside(painter, cursor.judging, index, row), row, 0)
+        for text in in_full if is_current else [call_text(outline.step(index))]:
             painter.text(text, room, ink.TEXT if index <= cursor.index else ink.FAINT)
             room = row = row.move(0, LINE)
-        if is_current and origin:
-            room = after(painter.text(_place(cursor.step), row, ink.ACCENT), row, 12)
-            painter.text(linecache.getline(*origin).strip(), room, ink.WARNING)
+        for depth, (file, line) in enumerate(source_lines if is_current else []):
+            place = f"{'from ' if depth else ''}{Path(file).name}:{line}"
+            room = after(painter.text(place, row, ink.ACCENT), row, 12)
+            painter.text(linecache.getline(file, line).strip(), room, ink.WARNING)
+            row = row.move(0, LINE)
         top = box.bottom
 
 
 def _aside(painter: Painter, judging: Judging, index: int, row: Rect) -> Rect:
     found = (judging.finding(name, index) for name in judging.findings.by_port)
-    frame, text, color = judging.frame_of(index), "", ink.ACCENT
+    frame, text, color = judging.outline.frame_of(index), "", ink.ACCENT
     if wrong := [each.port for each in found if each and each.is_new and each.index == index]:
         text, color = f" wrong on {', '.join(wrong)}", ink.BAD
-    elif judging.frame_of(index + 1) != frame:
+    elif judging.outline.frame_of(index + 1) != frame:
         text = f"ends frame {frame:,}"
     return painter.text(text, Rect(row.midtop, (row.width // 2, LINE)), color, align="midright")
 
@@ -97,11 +102,12 @@ def draw_side(
 
 
 def _place(step: Step) -> str:
-    return f"{Path(step.origin.file).name}:{step.origin.line}" if step.origin else ""
+    lines = step.origin.lines if step.origin else []
+    return " < ".join(f"{Path(file).name}:{line}" for file, line in lines)
 
 
 def _summary(column: Column, stepper: Stepper) -> None:
-    painter, judging, lens = column.painter, stepper.judging, stepper.lens
+    painter, reading, lens = column.painter, stepper.reading, stepper.lens
     name = stepper.part_name
     painter.text(Path(name).name if len(name) > 32 else name, column.row(), style="bold")
     surface = "no surface" if lens.surface == NULL else surface_name(lens.surface)
@@ -124,21 +130,19 @@ def _summary(column: Column, stepper: Stepper) -> None:
     )
     if stepper.is_reloading:
         status, color = "Reloading...", ink.WARNING
-    elif goal := stepper.cursor.goal:
-        way = f"{len(judging.frame_ends):,} of {min(goal.frame, stepper.cursor.last_frame):,}"
-        status, color = f"On the way: checking frame {way}", ink.WARNING
-    elif judging.findings.by_port:
-        status, color = f"Wrong on {', '.join(judging.findings.by_port)} (press N)", ink.BAD
-    elif not judging.done:
-        share = judging.lockstep.steps_run / len(judging.recording)
-        status, color = f"Checking the ports: {int(100 * share)}%", ink.FAINT
-    elif judging.skipped():
+    elif wrong := reading.wrong_ports():
+        status, color = f"Wrong on {', '.join(wrong)} (press N)", ink.BAD
+    elif parted := [port for parting in reading.loaded.partings for port in parting.ports]:
+        status, color = f"It runs differently on {', '.join(parted)} (press N)", ink.BAD
+    elif not reading.done:
+        status, color = f"Checking the ports: {int(100 * reading.share_done)}%", ink.FAINT
+    elif reading.skipped():
         status, color = "Incomplete: some calls were skipped", ink.WARNING
     else:
-        status, color = f"No disagreement in {counted(judging.length, 'call')}", ink.GOOD
+        status, color = f"No disagreement in {counted(stepper.outline.length, 'call')}", ink.GOOD
     painter.text(status, column.row(), color)
-    if judging.changes:
-        _baseline_status(column, judging.changes)
+    if reading.changes:
+        _baseline_status(column, reading.changes)
     if stepper.shows_copies:
         row = column.row()
         row = after(painter.text("Copy-rect:", row, ink.FAINT), row)
@@ -188,6 +192,7 @@ def _pixel(column: Column, stepper: Stepper, spot: Spot, pane: Pane, shot: Shot)
 
 def _findings(column: Column, stepper: Stepper) -> None:
     if not (findings := stepper.findings()):
+        _parting(column, stepper)
         return
     first, *others = findings
     when = f"call {first.index:,}" if first.is_new else "from before"
@@ -204,10 +209,25 @@ def _change(column: Column, stepper: Stepper) -> None:
     if change := stepper.change():
         column.heading("Change", f"frame {change.frame:,}")
         column.paragraph(change.detail, ink.CHANGED)
+    elif (changes := stepper.reading.changes) and changes.differs(stepper.cursor.frame):
+        frame = stepper.cursor.frame
+        if frame < changes.old_count and (holds := changes.baseline.holds(frame)):
+            column.heading("Change", f"frame {frame:,}")
+            held = f"It is held for {counted(holds[1], 'blank')}, and was for {holds[0]:,}"
+            column.paragraph(held, ink.CHANGED)
+
+
+def _parting(column: Column, stepper: Stepper) -> None:
+    if parting := stepper.parting():
+        column.heading("The ports part", f"from frame {parting.frame:,}")
+        wanted = ("seen", "found", "error", "cause")
+        for label, text in parting.facts[: 0 if stepper.pinned else None]:  # history needs room
+            if label in wanted:
+                column.paragraph(text, ink.WARNING if label in ("seen", "cause") else ink.BAD)
 
 
 def _history(column: Column, stepper: Stepper, x: int, y: int) -> None:
-    painter, judging, history = column.painter, stepper.judging, stepper.history()
+    painter, outline, history = column.painter, stepper.outline, stepper.history()
     column.heading(f"{counted(len(history), 'write')} to {x}, {y}", "click to jump")
     count = max(1, column.lines_left // 2)
     latest = bisect_right(history, stepper.cursor.index, key=attrgetter("call")) - 1
@@ -216,7 +236,7 @@ def _history(column: Column, stepper: Stepper, x: int, y: int) -> None:
     first = min(max(home + stepper.scroll, 0), last_start)
     stepper.scroll = first - home
     for at, writer in enumerate(history[first : first + count], first):
-        step, box = judging.step(writer.call), column.row(2)
+        step, box = outline.step(writer.call), column.row(2)
         if at == latest:
             painter.fill(ink.SELECTED, box.inflate(PADDING, 0), 3)
         painter.button(box, partial(stepper.show_writer, writer))
@@ -226,23 +246,20 @@ def _history(column: Column, stepper: Stepper, x: int, y: int) -> None:
             wrote, row, ink.BAD if writer.goes_wrong else ink.WARNING, align="midright"
         )
         painter.text(step.call, before(taken, row), ink.TEXT if at <= latest else ink.FAINT)
-        when = [f"frame {judging.frame_of(writer.call):,}", f"call {writer.call:,}", _place(step)]
+        when = [f"frame {outline.frame_of(writer.call):,}", f"call {writer.call:,}", _place(step)]
         painter.text(", ".join(filter(None, when)), row.move(0, LINE), ink.FAINT)
 
 
 def _notes(column: Column, stepper: Stepper) -> None:
-    notes, remarks = stepper.notes(), stepper.remarks()
+    notes, remarks = stepper.reading.notes(), stepper.remarks()
     total = len(notes) + len(remarks)
     stepper.scroll = min(max(stepper.scroll, 0), max(0, total - 1))
     column.heading("Portability notes", "click to jump" if notes else "")
     if not notes:
-        column.paragraph("None." if stepper.judging.done else "None so far.", ink.FAINT)
+        column.paragraph("None." if stepper.reading.done else "None so far.", ink.FAINT)
     for note in notes[stepper.scroll :]:
         area = column.paragraph(note.text, ink.WARNING)
-        first = (
-            f"{counted(note.count, note.unit)}; first at frame {note.frame:,}, call {note.index:,}"
-        )
-        area = area.union(column.paragraph(first, ink.FAINT))
+        area = area.union(column.paragraph(note.first, ink.FAINT))
         column.painter.button(area, partial(stepper.cursor.go_to_call, note.index))
         column.y += 6
     for remark in remarks[max(0, stepper.scroll - len(notes)) :]:

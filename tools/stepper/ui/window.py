@@ -43,7 +43,7 @@ def show(
     baseline: Path | None = None,
 ) -> None:
     title = f"{path or 'demo'} - joey view"
-    with video(), closing(Watcher(path, options, baseline)) as watcher:
+    with video(), closing(Watcher(path, options, baseline, targets)) as watcher:
         watcher.watch(file for each in targets for file in each.files)
         try:
             loaded = watcher.load()
@@ -135,8 +135,8 @@ class Window:
     def _outlook(self) -> object:
         """All that can change with no event."""
         stepper, cursor = self.stepper, self.stepper.cursor
-        place = (cursor, cursor.position, cursor.goal, cursor.playing)
-        return place, stepper.judging.done, stepper.is_reloading, stepper.error
+        place = (cursor, cursor.position, cursor.is_checked, cursor.playing)
+        return place, stepper.reading.done, stepper.is_reloading, stepper.error
 
     def _handle(self, event: pygame.Event) -> None:
         match event.type:

@@ -1,1 +1,0 @@
-"""The judge: a reference model, traces, lockstep replay and the fuzzer."""

@@ -1,0 +1,208 @@
+"""Compares the ports' own runs of one program, and explains where they part."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import merge
+from itertools import islice
+
+from conformance.api.calls import FRAME_COUNT, READ_DISPLAY
+from conformance.judge.difference import (
+    describe_change,
+    differing_byte,
+    first_different_calls,
+    frame_at,
+    last_writers,
+)
+from conformance.judge.mismatch import Pictures
+from conformance.record.run import Clue, Observation, Run
+from conformance.trace.printing import call_text
+from conformance.trace.step import Origin
+
+_OBSERVATIONS_SHOWN = 6
+
+
+@dataclass
+class Side:
+    """Runs that drew the same frames, and either all failed or did not."""
+
+    runs: list[Run]
+    hashes: Sequence[int]  # of each frame, by the reference
+    ports: list[str] = field(default_factory=list)
+
+    @property
+    def run(self) -> Run:
+        return self.runs[0]
+
+
+@dataclass
+class Parting:
+    """Where some ports leave the others."""
+
+    ports: list[str]
+    others: list[str]
+    frame: int
+    frames: list[int]  # every one that differs
+    index: int | None = None  # of the first call that differs, in these ports' run
+    facts: list[tuple[str, str]] = field(default_factory=list)  # each has a one-word label
+    pictures: Pictures | None = None
+    observations: list[Observation] = field(default_factory=list)
+    origin: Origin | None = None  # of that call
+    same_build: bool = True
+
+    @property
+    def heading(self) -> str:
+        verb = "parts" if len(self.ports) == 1 else "part"
+        call = "" if self.index is None else f" at call {self.index},"
+        who = f"{', '.join(self.ports)} {verb} from {', '.join(self.others)}"
+        return f"{who}{call} in frame {self.frame}"
+
+    @property
+    def is_unexplained(self) -> bool:
+        """By how the program was built, so it may simply be one that never repeats itself."""
+        return self.same_build and not self.observations
+
+    def fact(self, label: str) -> str | None:
+        return "\n".join(text for name, text in self.facts if name == label) or None
+
+    def lines(self) -> list[str]:
+        lines, previous = [self.heading], ""
+        for label, text in self.facts:
+            lines.append(f"  {'' if label == previous else label + ':':7}{text}")
+            previous = label
+        return lines
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines())
+
+
+def find_partings(
+    runs: Sequence[Run], hashes: Sequence[Sequence[int]], order: Sequence[str]
+) -> list[Parting]:
+    """`hashes` holds those of each run's frames. Ports are named in the given order."""
+    sides: list[Side] = []
+    for run, frames in zip(runs, hashes, strict=True):
+        alike = (s for s in sides if s.hashes == frames and bool(s.run.error) == bool(run.error))
+        if side := next(alike, None):
+            side.runs.append(run)
+        else:
+            sides.append(Side([run], frames))
+    for side in sides:
+        side.ports = [port for port in order if any(port in run.ports for run in side.runs)]
+    # The rest are held against most of the ports, or else against the first run that did not fail.
+    usual = max(sides, key=lambda side: (not side.run.error, 2 * len(side.ports) > len(order)))
+    partings = [
+        _Explainer(side, usual, len(sides) == 2).explain() for side in sides if side is not usual
+    ]
+    return sorted(partings, key=lambda parting: parting.frame)
+
+
+class _Explainer:
+    def __init__(self, odd: Side, usual: Side, are_all: bool) -> None:
+        self.odd, self.usual = odd, usual
+        self.here = f"on {', '.join(odd.ports)}"
+        is_many = are_all and len(usual.ports) > 1
+        self.there = "elsewhere" if is_many else f"on {', '.join(usual.ports)}"
+        counts = len(odd.hashes), len(usual.hashes)
+        pairs = enumerate(zip(odd.hashes, usual.hashes, strict=False))
+        frames = [frame for frame, (one, other) in pairs if one != other]
+        self.is_redrawn = bool(frames)
+        frames += range(min(counts), max(counts))
+        self.parting = Parting(odd.ports, usual.ports, min(frames, default=counts[0]), frames)
+
+    def explain(self) -> Parting:
+        parting = self.parting
+        drawn = [*self._calls(), *self._picture()] if self.is_redrawn else []
+        parting.facts = [*self._seen(), *drawn, *self._ending(), *self._cause()]
+        return parting
+
+    def _both(self, here: object, there: object) -> str:
+        return f"{here} {self.here} and {there} {self.there}"
+
+    def _seen(self) -> Iterator[tuple[str, str]]:
+        for side in (self.odd, self.usual):
+            end = side.run.recording.calls_of(self.parting.frame).stop
+            other = (self.usual if side is self.odd else self.odd).run.evidence.observations
+            shared = {each[1:] for each in other}  # it went wrong alike on both sides
+            for seen in side.run.evidence.observations:
+                if seen.position <= end and seen[1:] not in shared:
+                    self.parting.observations.append(seen)
+                    if len(self.parting.observations) <= _OBSERVATIONS_SHOWN:
+                        place = f"{seen.origin}: " if seen.origin else ""
+                        yield "seen", f"{place}{seen.text}, on {', '.join(side.ports)}"
+
+    def _calls(self) -> Iterator[tuple[str, str]]:
+        recordings = self.odd.run.recording, self.usual.run.recording
+        if not (pair := first_different_calls(*recordings, self.parting.frame)):
+            return
+        odd, usual = pair
+        self.parting.index = odd.number if odd else recordings[0].frame_ends[self.parting.frame] - 1
+        if odd and usual and (byte := differing_byte(odd.step, usual.step)):
+            yield "call", call_text(odd.step)
+            yield "call", f"byte {byte[0]} of those that show is {self._both(*byte[1:])}"
+        else:
+            for placed, where in ((odd, self.here), (usual, self.there)):
+                yield "call", f"{call_text(placed.step) if placed else 'no further call'} {where}"
+        origins = (placed.step.origin for placed in pair if placed)
+        for origin in {origin[:2]: origin for origin in origins if origin}.values():
+            self.parting.origin = self.parting.origin or origin
+            yield "from", origin.with_callers()
+
+    def _picture(self) -> Iterator[tuple[str, str]]:
+        frame, recording = self.parting.frame, self.odd.run.recording
+        usual = frame_at(self.usual.run.recording, frame)
+        if not (change := describe_change(frame, usual, frame_at(recording, frame))):
+            return
+        self.parting.pictures = change.pictures
+        values = r"(\S+), wanted ([$\w]+)"
+        yield "found", re.sub(values, lambda found: self._both(*found.groups()), change.detail)
+        writers = last_writers(recording, change)
+        if writers and writers[0].number != self.parting.index:
+            yield "found", f"it was last written {self.here} by {writers[0]}"
+            yield from (("found", f"which copied it from {each}") for each in writers[1:])
+
+    def _ending(self) -> Iterator[tuple[str, str]]:
+        odd, usual = self.odd.run, self.usual.run
+        for side in (self.odd, self.usual):
+            for error in dict.fromkeys(str(run.error) for run in side.runs if run.error):
+                first, *rest = error.splitlines()
+                yield "error", f"{first}, on {', '.join(side.ports)}"
+                yield from (("error", line) for line in rest)
+        if odd.recording.frames != usual.recording.frames:
+            counts = self._both(odd.recording.frames, usual.recording.frames)
+            yield "found", f"the frame count is {counts}"
+
+    def _cause(self) -> Iterator[tuple[str, str]]:
+        odd, usual = (_answers(side.run, self.parting.frame) for side in (self.odd, self.usual))
+        for one, other in zip(odd, usual, strict=False):
+            if one.what != other.what:
+                break  # the runs have gone separate ways, so their answers no longer pair up
+            if one.answer != other.answer:
+                place = f", at {one.origin}" if one.origin else ""
+                yield "cause", f"{one.what} gave {self._both(one.answer, other.answer)}{place}"
+                yield from [("cause", one.advice)] if one.advice else []
+                break
+        self.parting.same_build = self.odd.run.traits == self.usual.run.traits
+        for side, rest in ((self.odd, self.usual), (self.usual, self.odd)):
+            elsewhere = {trait for run in rest.runs for trait in run.traits}
+            common = [t for t in side.run.traits if all(t in run.traits for run in side.runs)]
+            if only := [trait for trait in common if trait not in elsewhere]:
+                yield "cause", f"only the {', '.join(only)} builds do so: {', '.join(side.ports)}"
+                break
+
+
+def _answers(run: Run, frame: int) -> Iterator[Clue]:
+    """All that the run learned of its machine up to the end of a frame, in order."""
+
+    def in_steps() -> Iterator[Clue]:
+        for position, step in enumerate(islice(run.recording, end)):
+            if step.call == FRAME_COUNT:
+                yield Clue(position, f"{FRAME_COUNT}()", str(step.answer), step.origin)
+            elif step.call == READ_DISPLAY:
+                answer = f"a picture that hashes to {step.answer:08x}"
+                advice = "Each port shows colours at its own depth, and some only after a blank."
+                yield Clue(position, "screenshot()", answer, step.origin, advice)
+
+    end = run.recording.calls_of(frame).stop
+    clues = (clue for clue in run.evidence.clues if clue.position <= end)
+    return merge(clues, in_steps(), key=lambda clue: clue.position)

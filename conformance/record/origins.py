@@ -1,0 +1,49 @@
+"""The lines of a user's Python that made a call."""
+
+import os
+import sys
+from functools import cache
+from pathlib import Path
+from types import FrameType
+
+from conformance.trace.step import Origin
+from joey.installation import ROOT
+
+MAX_CALLERS = 5
+_MOST_FRAMES = MAX_CALLERS + 7  # some of them are joey's own
+_LIBRARIES = [ROOT / name for name in ("joey", "ports", "conformance", "adl")]
+_LIBRARIES.append(Path(os.__file__).parent)
+_origins: dict[tuple[object, ...], Origin | None] = {}
+
+
+@cache
+def is_users(file: str) -> bool:
+    """Whether a file of code is neither joey's, nor Python's, nor an installed package's."""
+    path = Path(file)
+    is_installed = "site-packages" in path.parts or any(map(path.is_relative_to, _LIBRARIES))
+    return not (is_installed or file.startswith("<"))
+
+
+def python_origin() -> Origin | None:
+    """A game makes its calls from few places, so each place is worked out once."""
+    first = frame = sys._getframe(1)
+    place: list[object] = []
+    for _ in range(_MOST_FRAMES):
+        place += (frame.f_globals.get("__name__"), frame.f_lineno)
+        if (caller := frame.f_back) is None:
+            break
+        frame = caller
+    key = tuple(place)
+    if key not in _origins:
+        _origins[key] = _origin_of(first)
+    return _origins[key]
+
+
+def _origin_of(frame: FrameType | None) -> Origin | None:
+    lines = []
+    for _ in range(_MOST_FRAMES):
+        if frame:
+            if is_users(frame.f_code.co_filename):
+                lines.append((frame.f_code.co_filename, frame.f_lineno))
+            frame = frame.f_back
+    return Origin(*lines[0], tuple(lines[1 : MAX_CALLERS + 1])) if lines else None

@@ -1,0 +1,21 @@
+"""The entry point of the `joey` command."""
+
+import signal
+import sys
+
+from joey.installation import COMMON_NAMES, claim
+
+claim(*COMMON_NAMES)  # here, so that worker processes do it too when they import the command
+
+
+def main() -> None:
+    try:
+        from tools import cli
+
+        cli.main()
+    except KeyboardInterrupt:  # while it was still starting
+        sys.exit(128 + signal.SIGINT)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,31 @@
+"""The jl calls as functions, which use the machine that `jlInit` made."""
+
+from joey.machine import Machine
+from joey.session import on_current_machine
+
+jlShutdown = on_current_machine(Machine.jlShutdown)
+jlLastError = on_current_machine(Machine.jlLastError)
+jlStageGet = on_current_machine(Machine.jlStageGet)
+jlSurfaceCreate = on_current_machine(Machine.jlSurfaceCreate)
+jlSurfaceDestroy = on_current_machine(Machine.jlSurfaceDestroy)
+jlStagePresent = on_current_machine(Machine.jlStagePresent)
+jlWaitVBL = on_current_machine(Machine.jlWaitVBL)
+jlFrameCount = on_current_machine(Machine.jlFrameCount)
+jlPaletteSet = on_current_machine(Machine.jlPaletteSet)
+jlPaletteGet = on_current_machine(Machine.jlPaletteGet)
+jlScbSet = on_current_machine(Machine.jlScbSet)
+jlScbSetRange = on_current_machine(Machine.jlScbSetRange)
+jlScbGet = on_current_machine(Machine.jlScbGet)
+jlSamplePixel = on_current_machine(Machine.jlSamplePixel)
+jlDrawPixel = on_current_machine(Machine.jlDrawPixel)
+jlFillRect = on_current_machine(Machine.jlFillRect)
+jlSurfaceClear = on_current_machine(Machine.jlSurfaceClear)
+jlSurfaceCopy = on_current_machine(Machine.jlSurfaceCopy)
+jlSurfaceCopyRect = on_current_machine(Machine.jlSurfaceCopyRect)
+jlSurfacePasteIndexed = on_current_machine(Machine.jlSurfacePasteIndexed)
+jlSurfaceSnapIndexed = on_current_machine(Machine.jlSurfaceSnapIndexed)
+jlSurfaceSaveFile = on_current_machine(Machine.jlSurfaceSaveFile)
+jlSurfaceLoadFile = on_current_machine(Machine.jlSurfaceLoadFile)
+jlSurfaceHash = on_current_machine(Machine.jlSurfaceHash)
+screenshot = on_current_machine(Machine.screenshot)
+keys = on_current_machine(Machine.keys)

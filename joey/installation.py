@@ -1,0 +1,54 @@
+"""Tells joey's own packages from a user's folders of the same names.
+
+They are namespace packages, so a user's plain `tools/` or `ports/` folder still imports beside
+them. But a user's `tools.py`, or a folder with an `__init__.py`, hides them altogether.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+
+ROOT = Path(__file__).parent.parent
+COMMON_NAMES = ("ports", "conformance", "adl", "tools")
+
+
+def users_own(name: str) -> Path | None:
+    """The user's module or folder that `import name` would find."""
+    if (spec := PathFinder.find_spec(name)) is None:
+        return None
+    places = map(Path, spec.submodule_search_locations or [spec.origin or ""])
+    return next((place for place in places if place.resolve() != (ROOT / name).resolve()), None)
+
+
+def claim(*names: str) -> None:
+    """From now on these import names mean joey's packages, whatever else is on the path."""
+    for name in names:
+        spec = ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(ROOT / name)]
+        sys.modules.setdefault(name, module_from_spec(spec))
+
+
+def forget(*names: str) -> dict[str, ModuleType]:
+    """Let these packages be looked for afresh. Code that has imported them keeps working."""
+    loaded = [module for module in sys.modules if module.partition(".")[0] in names]
+    return {module: sys.modules.pop(module) for module in loaded}
+
+
+@contextmanager
+def borrowing(name: str) -> Iterator[None]:
+    """Within the block the name means joey's package, and afterwards the user's again."""
+    path = list(getattr(sys.modules.get(name), "__path__", ()))
+    if path == [str(ROOT / name)] or not users_own(name):
+        yield
+        return
+    theirs = forget(name)
+    claim(name)
+    try:
+        yield
+    finally:
+        forget(name)
+        sys.modules.update(theirs)

@@ -1,1 +1,0 @@
-"""Simulated machines, and the pixel layouts that they share."""

@@ -1,0 +1,83 @@
+"""A recording as the reference plays it. No port is needed, so any call can be shown at once."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import islice
+
+from conformance.api.calls import PRESENT
+from conformance.reference.machine import Reference
+from conformance.trace.recording import BATCH_STEPS, Recording
+from conformance.trace.spool import Spool
+from conformance.trace.step import Step
+from tools.replay.moment import Moment
+from tools.replay.writes import Writes
+
+# A seek replays at most this much, so holding Left down keeps up with the key's repeat.
+CHECKPOINT_FRAMES = 16
+CHECKPOINT_CALLS = 1000
+
+
+class Checkpoints:
+    """Copies of a moment, taken now and then as it goes through a recording."""
+
+    def __init__(self, first: Moment, step_at: Callable[[int], Step]) -> None:
+        self._step_at = step_at
+        self._moments = Spool()
+        self._positions: list[int] = []
+        self._frames = 0
+        self._keep(first)
+
+    def notice(self, moment: Moment, step: Step) -> None:
+        self._frames += step.call == PRESENT
+        is_due = step.call == PRESENT and self._frames % CHECKPOINT_FRAMES == 0
+        if is_due or moment.position - self._positions[-1] >= CHECKPOINT_CALLS:
+            self._keep(moment)
+
+    def moment_at(self, position: int, reusable: Moment | None = None) -> Moment:
+        """Go on from `reusable` if it is on the way, and otherwise from a checkpoint."""
+        latest = bisect_right(self._positions, position) - 1
+        # Looking one checkpoint further back spares playback from loading each that it meets.
+        earliest = self._positions[max(0, latest - 1)]
+        if reusable and earliest <= reusable.position <= position:
+            moment = reusable
+        else:
+            moment = self._moments.get(latest)
+        for index in range(moment.position, position):
+            moment.play(self._step_at(index))
+        return moment
+
+    def _keep(self, moment: Moment) -> None:
+        self._moments.put(moment)
+        self._positions.append(moment.position)
+
+
+class Outline:
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.length = len(recording) - recording.cut_off  # that mark is no call
+        self.frame_of, self.calls_of = recording.frame_of, recording.calls_of
+        self.writes = Writes()
+        self._page = lru_cache(maxsize=8)(partial(_read_page, recording))
+        moment, origins = Moment(Reference(), None), set()
+        self.checkpoints = Checkpoints(moment, self.step)
+        for index, step in enumerate(recording):
+            self.writes.notice(index, step, failed=moment.play(step) is False)
+            self.checkpoints.notice(moment, step)
+            origins.add(step.origin)
+        self.files = {file for origin in origins if origin for file, _ in origin.lines}
+
+    def step(self, index: int) -> Step:
+        return self._page(index // BATCH_STEPS)[index % BATCH_STEPS]
+
+    def reference_at(self, position: int) -> Reference:
+        return self.checkpoints.moment_at(position).reference
+
+    def end_of(self, frame: int) -> float:
+        """On the scale of calls: after the frame's present, and before whatever follows."""
+        unreached = max(0, frame - self.recording.frames)  # these keep their order, past the end
+        return self.calls_of(frame - unreached).stop - 0.5 + unreached
+
+
+def _read_page(recording: Recording, page: int) -> list[Step]:
+    return list(islice(recording.steps_from(page * BATCH_STEPS), BATCH_STEPS))

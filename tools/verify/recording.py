@@ -1,0 +1,105 @@
+"""The work of `joey record`: a baseline that repeats, and that costs no one a play."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.judge.baseline import Baseline
+from conformance.record.each_port import USUAL_PORT, Files
+from conformance.record.keys import Keys
+from conformance.subjects.targets import port_target
+from conformance.trace.file import Header, read_header, read_trace, write_trace
+from conformance.trace.recording import Recording
+from joey.errors import InputError
+from joey.registry import port_names
+from tools.options import SourceOptions
+from tools.outputs import FORCE_HINT, never_an_input
+from tools.sources import (
+    ProgramSource,
+    TraceSource,
+    open_sources,
+    read_baseline,
+    record_whole,
+)
+from tools.terminal import counted
+
+
+@dataclass(frozen=True)
+class Request:
+    source: Path | None
+    options: SourceOptions
+    port: str | None = None  # by default, the baseline's or the usual one
+    force: bool = False
+
+    def record(self, output: Path, baseline: Path | None, files: Files | None = None) -> list[str]:
+        """Write the trace, and give the lines to print. `files` is given only in a suite."""
+        stored = read_baseline(baseline) if baseline else None
+        old_keys = Keys() if self.force else keys_in(output)
+        is_renewal = bool(baseline and output.exists() and output.samefile(baseline))
+        known = stored and stored.header.port in port_names() and stored.header.port
+        port = port_target(self.port or known or USUAL_PORT).name
+        with never_an_input(output, self.force):
+            first, *_ = sources = open_sources(self.source, self.options, stored)
+            header = Header(port)
+            if isinstance(first, ProgramSource):
+                first.files, first.quiet = files or Files.UNDO, files is not None
+                header = Header(port, first.play.arguments)
+            elif isinstance(first, TraceSource) and len(sources) == 1:
+                header = read_header(first.path)
+            recording = record_whole(self.source, sources, port)
+        if isinstance(first, ProgramSource):
+            _refuse_unrepeatable(recording, first.run_again(port, same_seed=False).recording)
+        if old_keys.changes:
+            _refuse_to_lose(old_keys, recording, output, is_renewal)
+        write_trace(recording, output, header)
+        remarks = [f"{each.name}: {text}" for each in sources for text in each.remarks(recording)]
+        return [*remarks, written(recording, output)]
+
+
+def written(recording: Recording, output: Path) -> str:
+    return (
+        f"wrote {output}: {counted(recording.frames, 'frame')}, {counted(recording.calls, 'call')}"
+    )
+
+
+def keys_in(trace: Path) -> Keys:
+    """Those of a file that is about to be replaced. One that cannot be read may hold some too."""
+    with suppress(FileNotFoundError):
+        if trace.is_file() and trace.stat().st_size:
+            try:
+                return Keys.played_in(read_trace(trace))
+            except InputError as error:
+                raise InputError(
+                    f"{error.cause}, and it may hold a play; {FORCE_HINT}", trace
+                ) from None
+    return Keys()
+
+
+def _refuse_to_lose(old: Keys, recording: Recording, output: Path, is_renewal: bool) -> None:
+    """A renewed game may read its keys at other moments, so only their order must survive."""
+
+    def course(keys: Keys) -> list[object]:
+        return [held if is_renewal else (time.frames, held) for time, held in keys.changes]
+
+    before, after = course(old), course(Keys.played_in(recording))
+    if after[: len(before)] == before:
+        return
+    if not is_renewal:
+        advice = f"renew it with --baseline {output}, or {FORCE_HINT}"
+        raise InputError(f"this holds a play, which cannot be made again; {advice}", output)
+    cause = "the program no longer reads all the keys of this play"
+    if recording.frames <= old.last_frame:
+        ends = f"the program now ends after {counted(recording.frames, 'frame')}"
+        cause = f"{ends}, and this play has keys up to frame {old.last_frame}"
+    raise InputError(f"{cause}, so they would be lost; {FORCE_HINT}", output)
+
+
+def _refuse_unrepeatable(first: Recording, second: Recording) -> None:
+    comparison = Baseline(first, second, "the first run")
+    if not comparison.matches:
+        lines = [
+            "two runs of the program differ, so nothing was written",
+            *comparison.lines(),
+            "Seed its random numbers, and count frames instead of reading the clock.",
+        ]
+        raise InputError("\n".join(lines), first.name)
