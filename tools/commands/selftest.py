@@ -4,7 +4,7 @@ import click
 
 from tools.options import DEFAULT_FUZZ_SECONDS, jobs_option, seed_option
 from tools.status import Status
-from tools.terminal import counted, progress, say, table_lines
+from tools.terminal import counted, progress, say, say_verdict, table_lines
 
 
 @click.command()
@@ -32,9 +32,11 @@ def selftest(seed: int, jobs: int | None) -> Status:
     say("\n".join(table_lines(rows)) + "\n")
     lengths = [each.reproducer.length for each in hunts if each.reproducer]
     if len(lengths) < len(hunts):
-        say(f"FAIL: {counted(len(hunts) - len(lengths), 'fault')} escaped with seed {seed}", "red")
+        say_verdict(
+            f"FAIL: {counted(len(hunts) - len(lengths), 'fault')} escaped with seed {seed}", "red"
+        )
         return Status.DISAGREEMENT
     seconds = statistics.median(each.seconds for each in hunts)
     medians = f"median {seconds:.2f} s and {statistics.median(lengths):g} calls"
-    say(f"OK: all {len(hunts)} faults caught with seed {seed}; {medians}", "green")
+    say_verdict(f"OK: all {len(hunts)} faults caught with seed {seed}; {medians}", "green")
     return Status.AGREEMENT

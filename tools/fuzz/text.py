@@ -15,7 +15,7 @@ from joey.files import whole_file
 from joey.registry import find_port
 from tools.fuzz.searching import Outcome
 from tools.status import Status
-from tools.terminal import counted, say, table_lines
+from tools.terminal import counted, say, say_verdict, table_lines
 from tools.verify.text import STATUS_COLORS, disagreement_json
 
 _LONGEST_LISTING = 60  # lines; the files of --out are always whole
@@ -74,7 +74,8 @@ def print_outcome(outcome: Outcome, files: list[Path], hint_out: bool) -> None:
             say(f"\nwrote {', '.join(map(str, files))}")
         elif hint_out:
             say("\n--out DIR keeps it as files")
-    say("\n" + verdict_line(outcome), STATUS_COLORS.get(outcome.status))
+    say()
+    say_verdict(verdict_line(outcome), STATUS_COLORS.get(outcome.status))
 
 
 def _print_section(title: str, lines: list[str]) -> None:
