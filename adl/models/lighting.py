@@ -8,8 +8,8 @@ from adl import raster
 from adl.frames.matrices import Matrix
 
 # Above the viewer's left shoulder, as is the custom in sprites.
-TOWARDS_THE_LIGHT = np.array([-4, 8, 8]) / 12
-AMBIENT = 0.3
+TOWARDS_THE_LIGHT = np.array([-6, 6, 7]) / 11
+AMBIENT = 0.35
 
 
 def lit(mesh: raster.Mesh, to_camera: Matrix) -> raster.Mesh:

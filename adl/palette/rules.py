@@ -83,10 +83,12 @@ def _from_three_bits(levels: NDArray[np.integer]) -> Words:
 
 
 _ST_WORDS = _from_three_bits(rgb_of(np.arange(WORD_COUNT)) // LEVEL >> 1)
-# Nibble n lands nearest to level n // 2, so that fitting agrees with `rounded`.
-_NARROWED = np.interp(
-    np.arange(256),
-    np.arange(16) * LEVEL,
-    [LEVEL * (n // 2) + 8 * np.sign(n - THREE_BIT_LEVELS[n // 2]) for n in range(16)],
-).astype(np.uint8)
+# Each value keeps its place between two levels, but is nearest to the one that `rounded` gives.
+_LEVELS_SHOWN = (np.arange(256) + LEVEL // 2) // LEVEL // 2 * LEVEL
+_NARROWED = (
+    np.interp(np.arange(256), THREE_BIT_LEVELS * LEVEL, np.arange(8) * LEVEL)
+    .clip(_LEVELS_SHOWN - LEVEL // 2, _LEVELS_SHOWN + LEVEL // 2)
+    .round()
+    .astype(np.uint8)
+)
 NO_RULES = PaletteRules()

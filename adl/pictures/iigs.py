@@ -58,10 +58,11 @@ def fault_by_name(data: bytes, path: Path) -> InputError | None:
 
 
 def _could_be_a_dump(data: bytes) -> bool:
-    """Real dumps have stray bits in their SCBs or their colours, but other files have both."""
+    """A dump has some colour. It may have stray bits in its SCBs or its colours, but not both."""
     scbs = np.frombuffer(data, np.uint8, 200, SCBS_AT)
     words = np.frombuffer(data, "<u2", 256, PALETTES_AT).reshape(16, 16)
-    return not (scbs & RESERVED_BIT).any() or not (words[scbs & 15] >> 12).any()
+    used = words[scbs & 15]
+    return bool(used.any()) and not ((scbs & RESERVED_BIT).any() and (used >> 12).any())
 
 
 def _screen(data: bytes) -> Frame:

@@ -23,6 +23,7 @@ EIGHT_BIT_COLOR_MAP = 0x80  # Header.flags
 INTERLACE, SUPER_HIGH, EXTRA_HALF_BRITE, HAM, HIGH_RESOLUTION = 4, 0x20, 0x80, 0x800, 0x8000  # CAMG
 NAMES_A_MONITOR, TELEVISIONS = 0x1000, (0, 1, 2)  # CAMG's upper word: the default, NTSC and PAL
 LINE_PALETTE_CHUNKS = (b"SHAM", b"CTBL", b"PCHG", b"BEAM", b"RAST")
+PICTURE_FORMS = (b"ILBM", b"PBM ", b"ACBM")
 OTHER_PICTURE_FORMS = (b"RGB8", b"RGBN", b"DEEP", b"TVPP", b"DPST")
 
 HEADER_FORMAT = struct.Struct(">HH4xBBBBHBBHH")
@@ -48,6 +49,8 @@ def read_iff(data: bytes, path: Path) -> Frame:
     if data[8:16] == b"ANIMFORM":
         first = _picture(data[20:24], read_chunks(data, 12, path), path)
         return first.warned("only the first frame of an IFF animation is read")
+    if data[8:12] not in (*PICTURE_FORMS, *OTHER_PICTURE_FORMS):
+        raise InputError(f"an IFF file of type {label(data[8:12])} holds no picture", path)
     if data[8:12] in OTHER_PICTURE_FORMS:
         return recoil.read(data, path, f"an IFF picture of type {label(data[8:12])}", ".iff")
     return _picture(data[8:12], read_chunks(data, 0, path), path)
@@ -67,8 +70,6 @@ def ilbm(indices: Bytes, colors: Bytes, transparent_color: int | None) -> bytes:
 
 
 def _picture(kind: bytes, chunks: Chunks, path: Path) -> Frame:
-    if kind not in (b"ILBM", b"PBM ", b"ACBM"):
-        raise InputError(f"an IFF file of type {label(kind)} holds no picture", path)
     for name in (b"BMHD", b"ABIT" if kind == b"ACBM" else b"BODY"):
         if name not in chunks:
             raise InputError(f"there is no picture: it has no {label(name)} chunk", path)

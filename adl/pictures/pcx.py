@@ -26,7 +26,7 @@ def is_pcx(data: bytes) -> bool:
 
 
 def read_pcx(data: bytes, path: Path) -> Frame:
-    version, packed, bits, left, top, right, bottom = struct.unpack_from("<xBBB4H", data)
+    packed, bits, left, top, right, bottom = struct.unpack_from("<xxBB4H", data)
     planes, stride = struct.unpack_from("<BH", data, 65)
     width, height = right - left + 1, bottom - top + 1
     check_size((width, height), path)
@@ -50,20 +50,19 @@ def read_pcx(data: bytes, path: Path) -> Frame:
         return Frame(opaque(pixels) if planes == 3 else pixels)
     indices = (from_planes(rows) if bits == 1 else from_packed(rows[:, 0], bits))[:, :width]
     if bits < 8:
-        return Frame.indexed(indices, _header_palette(data, version, 2 ** (bits * planes), path))
+        return Frame.indexed(indices, _header_palette(data, 2 ** (bits * planes), indices, path))
     if colors is None:
         return Frame.indexed(indices, greys(256)).warned("it has no palette, so it is in greys")
     return Frame.indexed(indices, colors.reshape(256, 3))
 
 
-def _header_palette(data: bytes, version: int, count: int, path: Path) -> Bytes:
+def _header_palette(data: bytes, count: int, indices: Bytes, path: Path) -> Bytes:
     colors = np.frombuffer(data, np.uint8, 3 * count, 16).reshape(count, 3)
-    if version in VERSIONS_WITHOUT_PALETTE or (colors == colors[0]).all():
+    if data[1] in VERSIONS_WITHOUT_PALETTE or (colors == colors[0]).all():
         return greys(2) if count == 2 else EGA_COLORS
-    # For the CGA, the first bytes of the first two entries are codes, and the rest is empty.
-    if count <= 4 and not colors[:2, 1:].any() and not colors[2:].any() and not colors[0, 0] & 15:
-        if count == 4:
-            raise InputError("a PCX with a CGA palette is not supported; save it as PNG", path)
-        if not colors[1].any():
-            return greys(2)
+    # For the CGA, the first two entries hold codes that programs read in different ways.
+    if count == 4 and not colors[2:].any() and indices.max() > 1:
+        raise InputError("a PCX with a CGA palette is not supported; save it as PNG", path)
+    if count == 2 and colors[0, 0] and not colors.ravel()[1:].any() and indices.shape[1] == 640:
+        return greys(2)
     return colors

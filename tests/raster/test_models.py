@@ -3,6 +3,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
+from adl import language, models
 from adl.language.types.visuals import BlendFunction
 from adl.models import draw_flat, drawable, mesh_of
 from adl.raster import Factor
@@ -189,3 +190,26 @@ def test_a_mesh_with_no_area_says_so(shape):
 def test_a_billion_segments_are_refused():
     with pytest.raises(InputError, match="2,000,000"):
         model(sphere(10**9))
+
+
+def test_a_light_gives_each_face_of_a_cube_its_own_shade():
+    cube = language.BoxMeshGenerator(name="box", ambient_color="white", width=1, height=1, depth=1)
+    parts = [
+        language.Color(name="white", red=255, green=255, blue=255),
+        language.PixelBuffer(name="pixels", width=1, height=1),
+        language.Texture(name="texture", pixel_buffer="pixels"),
+        language.Material(
+            name="material",
+            material_type="Blinn-Phong",
+            ambient_color_source="Mesh",
+            ambient_color_texture="texture",
+        ),
+        model := language.Model(name="cube", mesh="box", material="material"),
+    ]
+    language.Definitions([cube, *parts]).link()
+    plain, lit = (models.drawable(model, 1, light).cutout(0, (40, 40)) for light in (False, True))
+    assert np.array_equal(plain[..., 3], lit[..., 3])
+    solid = lit[..., 3] == 255
+    assert np.unique(plain[solid][:, 0]).tolist() == [255]
+    assert len(np.unique(lit[solid][:, 0] // 17)) == 3
+    assert lit[22, 14, 0] > lit[22, 29, 0]

@@ -56,6 +56,8 @@ def export(
         file.write(content)
     notes += artwork.changes(fitted)
     summary = f"wrote {output}: {_described(fitted)}"
+    if not all(frame.mask.all() for frame in fitted):
+        summary += ", without its transparency" if suffix == ".pi1" else ", with transparency"
     return [*(f"{drawable.name}: {note}" for note in notes), summary]
 
 
@@ -78,15 +80,10 @@ def _picture(
         return fitted, pictures.png(sheet) if suffix == ".png" else pictures.iff(sheet)
     if sheet.indices.shape[::-1] != SCREEN_SIZE:
         notes.append("it is at the top left of the 320x200 that a .pi1 file always has")
-    if not all(frame.mask.all() for frame in fitted):
-        notes.append("a .pi1 file has no transparency, so that is lost")
     return fitted, pictures.pi1(sheet, artwork.drawable.rules.color_bits)
 
 
 def _described(frames: list[ExportedFrame]) -> str:
     height, width = frames[0].indices.shape
     palettes = max(len(np.unique(frame.line_palettes(), axis=0)) for frame in frames)
-    parts = [f"{counted(len(frames), 'frame')} of {width}x{height}", counted(palettes, "palette")]
-    if not all(frame.mask.all() for frame in frames):
-        parts.append("with transparency")
-    return ", ".join(parts)
+    return f"{counted(len(frames), 'frame')} of {width}x{height}, {counted(palettes, 'palette')}"
