@@ -13,7 +13,7 @@ from adl.language.definition import refuse_objections
 
 def pixels(buffer: PixelBuffer) -> Rgba:
     """Opaque and read-only, with the top row first."""
-    refuse_objections([buffer])
+    refuse_objections([buffer, *(operation.target for operation in buffer.operations)])
     # Each operation overwrites every pixel, so only the last one shows.
     last = buffer.operations[-1].target if buffer.operations else None
     picture = np.empty((buffer.height, buffer.width, 4), np.uint8)

@@ -4,12 +4,14 @@ from adl.frames.dirty import RwFrameDirty, RwFrameGetLTM, RwFrameSyncDirty, RwFr
 from adl.frames.frame import RwFrame, RwObject, walk
 from adl.frames.hierarchy import (
     RwFrameAddChild,
+    RwFrameCallBack,
     RwFrameCount,
     RwFrameForAllChildren,
     RwFrameForAllObjects,
     RwFrameGetParent,
     RwFrameGetRoot,
     RwFrameRemoveChild,
+    RwObjectCallBack,
     attach,
     detach,
 )
@@ -52,6 +54,7 @@ from adl.frames.transforms import (
 __all__ = [
     "RwFrame",
     "RwFrameAddChild",
+    "RwFrameCallBack",
     "RwFrameCloneHierarchy",
     "RwFrameCount",
     "RwFrameCreate",
@@ -83,6 +86,7 @@ __all__ = [
     "RwFrameUpdateObjects",
     "RwFrameValidatePlugins",
     "RwObject",
+    "RwObjectCallBack",
     "RwOpCombineType",
     "attach",
     "detach",

@@ -14,7 +14,13 @@ dirty_hierarchies: WeakKeyDictionary[Hierarchy, None] = WeakKeyDictionary()
 
 
 def RwFrameUpdateObjects(frame: RwFrame) -> RwFrame:
-    """Mark the frame as changed. Needed after editing what `RwFrameGetMatrix` returned."""
+    """Make every LTM of its hierarchy stale. Needed after editing any of their matrices."""
+    mark_changed(live(frame).hierarchy.root)
+    return frame
+
+
+def mark_changed(frame: RwFrame) -> RwFrame:
+    """For a change that is known to be at this frame alone."""
     live(frame).hierarchy.stale.add(frame)
     dirty_hierarchies[frame.hierarchy] = None
     return frame

@@ -5,13 +5,16 @@ is built or taken apart in linear time from either end.
 """
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from adl.frames.dirty import RwFrameUpdateObjects, dirty_hierarchies
+from adl.frames.dirty import dirty_hierarchies, mark_changed
 from adl.frames.frame import Hierarchy, RwFrame, RwObject, live, walk
 
-Data = TypeVar("Data")
 Attached = TypeVar("Attached", bound=RwObject)
+
+# Given an item and the caller's data. A result of None or False ends the loop.
+RwFrameCallBack = Callable[[RwFrame, Any], object]
+RwObjectCallBack = Callable[[RwObject, Any], object]
 
 
 def RwFrameGetParent(frame: RwFrame) -> RwFrame | None:
@@ -43,7 +46,7 @@ def RwFrameAddChild(parent: RwFrame, child: RwFrame) -> RwFrame:
         _join(parent.hierarchy, child.hierarchy)
     child.parent = parent
     parent.children[child] = None
-    RwFrameUpdateObjects(child)
+    mark_changed(child)
     return parent
 
 
@@ -57,11 +60,11 @@ def RwFrameRemoveChild(child: RwFrame) -> RwFrame:
     _move(leaving, Hierarchy(leaving))
     if shared in dirty_hierarchies:
         dirty_hierarchies[root.hierarchy] = None
-    return RwFrameUpdateObjects(child)
+    return mark_changed(child)
 
 
 def RwFrameForAllChildren(
-    frame: RwFrame, callBack: Callable[[RwFrame, Data | None], object], data: Data | None = None
+    frame: RwFrame, callBack: RwFrameCallBack, data: object = None
 ) -> RwFrame:
     """Call back for each direct child, newest first, until a call returns None or False."""
     for child in list(reversed(live(frame).children)):
@@ -71,7 +74,7 @@ def RwFrameForAllChildren(
 
 
 def RwFrameForAllObjects(
-    frame: RwFrame, callBack: Callable[[RwObject, Data | None], object], data: Data | None = None
+    frame: RwFrame, callBack: RwObjectCallBack, data: object = None
 ) -> RwFrame:
     """Call back for each attached object, newest first, until a call returns None or False."""
     for item in list(reversed(live(frame).objects)):
@@ -86,7 +89,7 @@ def attach(frame: RwFrame, item: Attached) -> Attached:
     detach(item)
     item.frame = frame
     frame.objects[item] = None
-    RwFrameUpdateObjects(frame)
+    mark_changed(frame)
     return item
 
 

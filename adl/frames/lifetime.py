@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from adl.frames import plugins
-from adl.frames.dirty import RwFrameUpdateObjects, dirty_hierarchies
+from adl.frames.dirty import dirty_hierarchies, mark_changed
 from adl.frames.frame import Hierarchy, RwFrame, State, live, walk
 from adl.frames.hierarchy import RwFrameAddChild, RwFrameRemoveChild, detach
 
@@ -101,7 +101,7 @@ def RwFrameCloneHierarchy(root: RwFrame) -> RwFrame:
             for identifier, plugin in clone.plugin_memory.construct(clone).items():
                 if plugin.copy and source.plugin_memory.construct(source).get(identifier) is plugin:
                     plugin.copy(clone, source, plugin.offset, plugin.size)
-    return RwFrameUpdateObjects(clones[root])
+    return mark_changed(clones[root])
 
 
 @contextmanager

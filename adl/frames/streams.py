@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adl.frames.chunks import CLUMP, EXTENSION, FRAME_LIST, NODE_NAME, STRUCT, Chunk, packed
-from adl.frames.dirty import RwFrameUpdateObjects
+from adl.frames.dirty import mark_changed
 from adl.frames.frame import RwFrame, live
 from adl.frames.hierarchy import RwFrameAddChild
 from adl.frames.lifetime import RwFrameCreate, all_or_none
@@ -52,7 +52,7 @@ def read_frames(source: str | os.PathLike[str] | BinaryIO) -> list[RwFrame]:
             frame.matrix[:, :3] = matrix
             if parent >= 0:
                 RwFrameAddChild(frames[parent], frame)
-            RwFrameUpdateObjects(frame)
+            mark_changed(frame)
         for frame, own_chunks in zip(frames, chunks, strict=True):
             _read_extension(frame, own_chunks)
     return frames

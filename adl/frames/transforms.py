@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from adl.frames import matrices
-from adl.frames.dirty import RwFrameUpdateObjects
+from adl.frames.dirty import mark_changed
 from adl.frames.frame import RwFrame, live
 from adl.frames.matrices import Matrix, rwCOMBINEREPLACE
 
@@ -47,4 +47,4 @@ def _combine(frame: RwFrame, change: Matrix, operator: int) -> RwFrame:
     if not np.isfinite(result).all():
         raise ValueError("the frame's matrix would hold an infinity or a NaN")
     matrix[:] = result
-    return RwFrameUpdateObjects(frame)
+    return mark_changed(frame)

@@ -11,6 +11,8 @@ from adl.language.types import BUILT_IN
 from adl.messages.quoting import quote
 from adl.messages.suggestions import did_you_mean
 
+LATER_TYPES = ("UI.Panel", "UI.StackLayout")
+
 Reader = Callable[[ddl.Map], Definition]
 """Checks one map and makes its definition. Each definition type's `read` is one."""
 
@@ -39,7 +41,11 @@ class Context:
             raise SemanticalError(f"a {type_name} can be read only in a batch", place)
         if type_name in (graphs.PARAMETER, graphs.OUTPUT):
             raise SemanticalError(f"a {type_name} belongs in the nodes of a graph", place)
+        if type_name in LATER_TYPES:
+            cause = f"{quote(type_name)} is a type from a later version of ADL; joey reads 0.2"
+            raise SemanticalError(cause, place)
         hint = did_you_mean(type_name, [*self._readers, graphs.TEMPLATE, graphs.INSTANCE])
+        hint = hint or "; joey reads ADL 0.2, and a later version may have added it"
         raise SemanticalError(f"unknown type {quote(type_name)}{hint}", place)
 
     def read_node(

@@ -10,6 +10,7 @@ from adl import ddl
 from adl.ddl.errors import AdlError
 from adl.language.errors import ErrorLog, ExistsError, NotFoundError, SemanticalError
 from adl.language.schema import Schema, key_of
+from adl.language.values import Refusal
 from adl.language.walk import describe_cycle, leaves_first
 from adl.messages.quoting import quote
 from adl.messages.suggestions import Suggester
@@ -44,6 +45,10 @@ class Definition(Schema):
                 for reference, item in zip(value, items, strict=False):
                     if isinstance(reference, Reference):
                         reference.place = item.place
+        log = ErrorLog()
+        for refusal in definition.reader_refusals():
+            log.add(refusal)
+        log.raise_any()
         return definition
 
     def place(self, field: str = "name") -> ddl.Place | None:
@@ -61,6 +66,15 @@ class Definition(Schema):
         """Link this definition and all that it leads to, in the container that holds it."""
         container: Definitions = getattr(self, "_container", None) or Definitions()
         container.link([self])
+
+    def reader_refusals(self) -> Iterator[AdlError]:
+        """What a text may not say, though the constructor takes it."""
+        return iter(())
+
+    def not_positive(self, *fields: str) -> Iterator[AdlError]:
+        for field in fields:
+            if getattr(self, field) < 1:
+                yield SemanticalError(f"{key_of(field)} must be at least 1", self.place(field))
 
     def objections(self) -> Iterator[AdlError]:
         """What the language allows, but cannot be drawn or played. Ask after linking."""
@@ -109,9 +123,20 @@ class Reference(Generic[Referent]):
         cls, annotation: Any, handler: GetCoreSchemaHandler
     ) -> core_schema.CoreSchema:
         (required,) = get_args(annotation)
-        return core_schema.no_info_after_validator_function(
-            lambda name: cls(name, required), core_schema.str_schema()
-        )
+
+        def reference(value: object) -> "Reference[Definition]":
+            if isinstance(value, str):
+                return cls(value, required)
+            if not isinstance(value, Reference):
+                raise Refusal(SemanticalError, "must be a string")
+            known = value.required if value._target is None else type(value._target)
+            if not issubclass(known, required):
+                if not issubclass(required, known):
+                    raise Refusal(SemanticalError, f"must name a {required.type_name}")
+                value.required = required
+            return value
+
+        return core_schema.no_info_plain_validator_function(reference)
 
 
 class Definitions:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
@@ -17,13 +17,37 @@ from adl.language.values import Refusal, plain
 from adl.messages.quoting import quote
 from adl.messages.suggestions import did_you_mean
 
-_COMPLAINTS = {"string_type": "must be a string", "tuple_type": "must be a list"}
+_COMPLAINTS = {
+    "string_type": "must be a string",
+    "tuple_type": "must be a list",
+    "missing": "is missing",
+    "extra_forbidden": "is none of its entries",
+}
 
 
 class Schema(BaseModel):
     """The entries of a map. The field `checker_width` is the entry `checkerWidth`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    written_keys: ClassVar[tuple[str, ...]] = ()  # a text must have them, though they have defaults
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as failure:
+            log = ErrorLog()
+            for detail in failure.errors(include_url=False):
+                refusal = _refusal(detail)
+                subject = "".join(f"[{step}]" for step in detail["loc"][1:])
+                subject = f"{type(self).__name__}: {next(iter(detail['loc']), '')}{subject}"
+                log.add(refusal.error_class(f"{subject} {refusal}"))
+            log.raise_any()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} is read-only, so {name} cannot be set")
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
 
     @classmethod
     def from_map(cls, node: ddl.Map, what: str, also: tuple[str, ...] = ("type",)) -> Self:
@@ -46,17 +70,18 @@ class Schema(BaseModel):
             hint = did_you_mean(entry.key, fields.keys() - seen)
             log.add(SemanticalError(f"{what} has no entry {entry.key}{hint}", entry.place))
             hints += hint
+        missing = [key for key in cls.written_keys if key not in seen and quote(key) not in hints]
+        result = cls.__new__(cls)
         try:
-            result = cls.model_validate(values)
+            BaseModel.__init__(result, **values)  # ours would lose the places
         except ValidationError as failure:
-            missing = []
             for detail in failure.errors(include_url=False):
                 if detail["type"] != "missing":
                     log.add(_located(detail, node))
                 elif quote(key := key_of(str(detail["loc"][0]))) not in hints:
                     missing.append(key)
-            if missing:
-                log.add(SemanticalError(f"{what} needs {', '.join(missing)}", node.place))
+        if missing:
+            log.add(SemanticalError(f"{what} needs {', '.join(missing)}", node.place))
         log.raise_any()
         return result
 
@@ -82,7 +107,7 @@ def _fields_by_key(schema: type[Schema]) -> dict[str, str]:
     return {key_of(field): field for field in schema.model_fields}
 
 
-def _located(detail: ErrorDetails, node: ddl.Map) -> AdlError:
+def _refusal(detail: ErrorDetails) -> Refusal:
     context = detail.get("ctx", {})
     refusal = context.get("error")
     if not isinstance(refusal, Refusal):
@@ -93,6 +118,11 @@ def _located(detail: ErrorDetails, node: ddl.Map) -> AdlError:
             if isinstance(detail["input"], str):
                 complaint += did_you_mean(detail["input"], literals)
         refusal = Refusal(SemanticalError, complaint)
+    return refusal
+
+
+def _located(detail: ErrorDetails, node: ddl.Map) -> AdlError:
+    refusal = _refusal(detail)
     if not detail["loc"]:
         return refusal.error_class(str(refusal), node.place)
     key = subject = key_of(str(detail["loc"][0]))

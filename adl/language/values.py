@@ -57,6 +57,7 @@ class NumberList:
 
 
 def _number(value: object, index: int | None = None) -> int | float:
+    value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise Refusal(SemanticalError, "must be a number", index)
     return value
@@ -96,6 +97,8 @@ def _real32(value: object) -> float:
 def _real32_array(value: object) -> NDArray[np.float32]:
     if isinstance(value, NumberList):
         value = value.array()
+    elif isinstance(value, bytes | bytearray):  # as the interface's mesh factory takes them
+        value = np.frombuffer(value, np.float32)
     elif isinstance(value, list | tuple):
         value = [_float(_number(item, index)) for index, item in enumerate(value)]
     elif not isinstance(value, np.ndarray):
@@ -116,15 +119,6 @@ def _boolean(value: object) -> bool:
         error_class = ConversionError if isinstance(value, str) else SemanticalError
         raise Refusal(error_class, "must be true or false")
     return value == "true"
-
-
-def at_least(lowest: int) -> AfterValidator:
-    def check(number: int) -> int:
-        if number < lowest:
-            raise Refusal(SemanticalError, f"must be at least {lowest}")
-        return number
-
-    return AfterValidator(check)
 
 
 def limited_to(limit: int, unit: str) -> AfterValidator:

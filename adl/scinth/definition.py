@@ -13,8 +13,11 @@ from adl.scinth.documents import Document, read_documents
 from adl.scinth.plan import Plan
 from adl.scinth.quad import POLYGON_MODES, Quad
 from adl.scinth.schema import DefinitionError
+from adl.scinth.strays import unknown_keys
 from adl.scinth.tweens import Tween
 from joey.errors import InputError
+
+MOST_IGNORED_KEYS_NOTED = 5
 
 
 @dataclass(eq=False)
@@ -48,10 +51,14 @@ def load(path: str | os.PathLike[str]) -> dict[str, ScinthDef]:
 
 def _build(document: Document) -> ScinthDef:
     source = schema.parse(document.data)
+    ignored = list(unknown_keys(source))
     tweens = [Tween(tween, index) for index, tween in enumerate(source.tweens)]
     used = check(source, tweens)
-    notes = []
-    mode = (source.options or schema.Options()).polygon_mode
+    notes = [
+        f"the unknown key {str(route[-1])[:40]!r} at line {document.place(route)[0]} is ignored"
+        for route in ignored[:MOST_IGNORED_KEYS_NOTED]
+    ]
+    mode = (source.options or schema.Options()).polygon_mode.lower()
     if mode not in POLYGON_MODES:
         line, _ = document.place(("options", "polygonMode"))
         given = f"polygonMode {mode[:40]!r} at line {line}"

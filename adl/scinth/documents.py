@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import yaml
 
 from adl.limits import MAX_ASSET_BYTES, MAX_NESTING
-from adl.scinth.limits import MAX_ALIASED_NODES
+from adl.scinth.limits import MAX_ALIASED_NODES, MAX_VALUES
 from joey.errors import InputError
 
 Route = Sequence[str | int]  # the keys and list positions that lead to a value
@@ -110,10 +110,13 @@ def _check_structure(text: bytes) -> None:
     """Measure the file from the parser's events, before anything recurses or expands."""
     anchors: dict[str | None, _Extent] = {}
     parents: list[_Collection] = []
-    aliased = 0
+    aliased = written = 0
     scalar = _Extent()
     too_deep = f"nested more than {MAX_NESTING} deep (MAX_NESTING)"
     for event in yaml.parse(text, _TextLoader):
+        written += isinstance(event, yaml.NodeEvent)
+        if written > MAX_VALUES:
+            raise _refusal(event, f"a definition has more than {MAX_VALUES:,} values (MAX_VALUES)")
         if isinstance(event, yaml.ScalarEvent):
             extent = anchors[event.anchor] = scalar
         elif isinstance(event, yaml.CollectionStartEvent):
@@ -136,6 +139,7 @@ def _check_structure(text: bytes) -> None:
                 raise _refusal(event, too_deep)
         else:
             anchors.clear()  # between documents
+            written = 0
             continue
         if parents:
             parents[-1].add(event, extent)

@@ -1,4 +1,4 @@
-"""The keys of a ScinthDef and the kinds of their values. Unknown keys are ignored."""
+"""The keys of a ScinthDef and the kinds of their values. `strays` has the unknown keys."""
 
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -38,7 +38,7 @@ AddressMode = Literal["repeat", "mirroredRepeat", "clampToEdge", "clampToBorder"
 
 
 class _Map(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, frozen=True)
+    model_config = ConfigDict(alias_generator=to_camel, frozen=True, extra="allow")
 
 
 class Shape(_Map):

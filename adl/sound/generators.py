@@ -20,7 +20,10 @@ class Phase:
 
     def __init__(self, frequency: int, sample_rate: int) -> None:
         self._step = np.float32(frequency) / np.float32(sample_rate)
-        self._cycle = sample_rate // frequency + 2  # a guess: one that falls short only costs time
+        if frequency < 0:  # a step back lands where nearly a whole cycle forward does
+            self._step %= np.float32(1)
+        # A guess: one that falls short only costs time.
+        self._cycle = 2 + int(1 / self._step if self._step else sample_rate)
         self._phase = np.float32(0)
 
     def read(self, count: int) -> Samples:

@@ -12,7 +12,7 @@ from adl.widgets.background import paint_background
 from adl.widgets.layout import Box, around
 from adl.widgets.painter import Painter
 
-KNOB_MARGIN = 6  # of a toggle
+KNOB_MARGIN, KNOB_MARGIN_SHARE = 6, 0.3  # of a toggle: the second is for a small one
 
 
 class State(Flag):
@@ -40,8 +40,7 @@ def paint(painter: Painter, widget: Widget, box: Box, state: State) -> None:
                 [(widget.text, painter.pixels(box))],
                 widget.pixel_size,
                 (widget.red, widget.green, widget.blue, widget.alpha),
-                widget.horizontal_alignment,
-                widget.vertical_alignment,
+                *widget.alignments(),
             )
         case Button():
             _button(painter, widget, box, state)
@@ -73,7 +72,7 @@ def _button(painter: Painter, button: Button, box: Box, state: State) -> None:
     # Text that is aligned to an edge keeps a little way off it.
     margin = painter.thickness(button.pixel_size / 4, inner)
     spare = painter.thickness((box.height - button.pixel_size) / 2 - button.border_width, inner)
-    horizontal, vertical = button.horizontal_alignment, button.vertical_alignment
+    horizontal, vertical = button.alignments()
     inner = inner.inset(
         0 if horizontal == "Center" else margin,
         min(margin, spare) if vertical in ("Top", "Bottom") else 0,
@@ -119,8 +118,9 @@ def _toggle(painter: Painter, toggle: Toggle, box: Box, state: State) -> None:
     area = painter.pixels(box)
     painter.fill(area, _rgb(*color))
     margin = painter.thickness(KNOB_MARGIN, area)
+    margin = min(margin, int(KNOB_MARGIN_SHARE * min(area.width, area.height)))
     slot = area.inset(margin, margin)
-    side = min(slot.width, slot.height)
+    side = min(math.ceil(slot.width * 2 / 3), slot.height)  # it must have room to move
     left = slot.right - side if toggle.checked else slot.left
     painter.fill(slot._replace(left=left, right=left + side), _rgb(0.92, 0.94, 0.96))
 

@@ -10,8 +10,9 @@ from adl.language import LimitError, Widget
 from adl.messages.quoting import quote
 from adl.models.backdrop import Rgb
 from adl.raster import Canvas
+from adl.widgets.glyphs import has_glyph
 from adl.widgets.layout import Box
-from adl.widgets.text import Text, choose_size, has_glyph
+from adl.widgets.text import Text, choose_size
 from joey.geometry import Rect
 
 MAX_TEXT_SIZE = 2048  # pixels, as drawn
@@ -72,7 +73,8 @@ class Painter:
             cause = f"pixelSize is past the limit of {MAX_TEXT_SIZE:,} pixels, as drawn"
             raise LimitError(cause, widget.place("pixel_size"))
         width, height = min(area.width for _, area in shown), min(area.height for _, area in shown)
-        size = choose_size([text for text, _ in shown], pixel_size, self._scale, width, height)
+        texts, free = [text for text, _ in shown], "pixel_size" not in widget.model_fields_set
+        size = choose_size(texts, pixel_size, self._scale, width, height, free)
         for text, area in shown:
             under = self.canvas.color[self._slices(area)][..., :3]
             ink = text.coverage(size, under.shape[1], under.shape[0], horizontal, vertical)

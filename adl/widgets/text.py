@@ -2,56 +2,38 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+
+from adl.imaging.color_words import Bytes
+from adl.widgets.glyphs import Glyph, advance, glyph, line_metrics
 
 LEGIBLE_SIZE = 9  # pixels; scaled text is raised towards this where its box has room
+SMALLEST_SIZE = 6
 SQUEEZE = 0.85  # our font is bold, so text that was sized for a regular one may shrink this far
 SHADES = 4  # of an edge, besides none: each costs a palette entry
-SMALL_SIZE = 8  # up to here, rounding the font's own spacing joins some letters and parts others
+SMALL_SIZE = 12  # up to here, rounding the font's spacing joins some letters and parts others
 SOLID_INK = 110  # of 255
 
 
-@lru_cache(maxsize=64)
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    # pygame's own font has Latin, Greek and Cyrillic. Finding it does not import pygame.
-    package = find_spec("pygame")
-    assert package and package.origin
-    file = Path(package.origin).with_name("freesansbold.ttf")
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
-
-
-@cache
+@lru_cache(maxsize=4096)
 def _spacing(character: str, size: int) -> tuple[int, int]:
     """How far right of the pen a glyph is drawn, and how far the pen then moves."""
-    advance = round(_font(size).getlength(character))
+    width = advance(character, size)
     if size <= SMALL_SIZE:
         # As in a bitmap font: the width of the ink, and at least one clear column.
-        cell = Image.new("L", (4 * size, 2 * size))
-        ImageDraw.Draw(cell).text((size, 0), character, 255, _font(size))
-        columns = np.flatnonzero(np.asarray(cell).max(axis=0) > SOLID_INK).tolist()
-        if columns:
+        ink, left, _ = glyph(character, size)
+        if columns := np.flatnonzero((ink > SOLID_INK).any(axis=0)).tolist():
             needed = columns[-1] - columns[0] + 2
-            spare = max(0, advance - needed)  # without it, "1.00" reads as "100"
-            return size - columns[0] + (spare + 1) // 2, needed + spare
-    return 0, advance
+            spare = max(0, width - needed)  # without it, "1.00" reads as "100"
+            return (spare + 1) // 2 - left - columns[0], needed + spare
+    return 0, width
 
 
 def _width(line: str, size: int) -> int:
     return sum(_spacing(character, size)[1] for character in line)
-
-
-@cache
-def has_glyph(character: str) -> bool:
-    def shape(text: str) -> bytes:
-        return bytes(_font(24).getmask(text))
-
-    return shape(character) != shape("\U0010ffff")
 
 
 class Text:
@@ -68,9 +50,8 @@ class Text:
         self, size: int, width: int, height: int, horizontal: str, vertical: str
     ) -> NDArray[np.float32]:
         """How much of each pixel of a box is ink, from 0 to 1, top row first."""
-        image = Image.new("L", (width, height))
-        draw = ImageDraw.Draw(image)
-        ascent, line_height = _line_metrics(size)
+        image = np.zeros((height, width), np.uint8)
+        ascent, line_height = line_metrics(size)
         block = self._height(size)
         top = {"Top": 0, "Bottom": height - block}.get(vertical, height - (height + block) // 2)
         for line in self.lines:
@@ -78,38 +59,46 @@ class Text:
             left = {"Right": slack, "Center": int(slack / 2)}.get(horizontal, 0)
             if -size - line_height < top < height + size:
                 for x, character in _visible(line, left, size, width):
-                    draw.text((x, top + ascent), character, 255, _font(size), anchor="ls")
+                    _stamp(image, glyph(character, size), x, top + ascent)
             top += line_height + line_height // 4
         shades = np.rint(np.asarray(image, np.float32) * (SHADES / 255))
         return np.asarray(shades / SHADES, np.float32)
 
     def _height(self, size: int) -> int:
-        line_height = _line_metrics(size)[1]
+        line_height = line_metrics(size)[1]
         return len(self.lines) * line_height + (len(self.lines) - 1) * (line_height // 4)
 
 
-def choose_size(texts: Sequence[Text], asked: int, scale: float, width: int, height: int) -> int:
-    """One size for texts that each have a box of `width` by `height`."""
+def choose_size(
+    texts: Sequence[Text], asked: int, scale: float, width: int, height: int, free: bool
+) -> int:
+    """One size for texts that each have a box of `width` by `height`.
+
+    `free` text has only the default size, which suits a far larger screen, so it shrinks to fit.
+    """
     scaled = max(1, round(asked * scale))
     largest = max(scaled, min(asked, LEGIBLE_SIZE))
-    for size in range(largest, round(scaled * SQUEEZE) - 1, -max(1, scaled // 32)):
+    smallest = min(scaled, SMALLEST_SIZE) if free else round(scaled * SQUEEZE)
+    if free:  # with a clear pixel all round
+        width, height = width - 2, height - 2
+    for size in range(largest, smallest - 1, -max(1, scaled // 32)):
         if all(text.fits(size, width, height) for text in texts):
             return size
-    return scaled
-
-
-@cache
-def _line_metrics(size: int) -> tuple[int, int]:
-    """The ascent, and the height of a line: that of the ink of "H" and "g" together."""
-    _, top, _, bottom = _font(size).getbbox("Hg", anchor="ls")
-    return int(-top), int(bottom - top)
+    return smallest if free else scaled
 
 
 def _visible(line: str, left: int, size: int, width: int) -> Iterator[tuple[int, str]]:
     for character in line:
         if left > width + size:
             return
-        shift, advance = _spacing(character, size)
+        shift, step = _spacing(character, size)
         if left > -2 * size:
             yield left + shift, character
-        left += advance
+        left += step
+
+
+def _stamp(image: Bytes, shape: Glyph, x: int, baseline: int) -> None:
+    left, top = x + shape.left, baseline - shape.top
+    ink = shape.ink[max(0, -top) :, max(0, -left) :]
+    under = image[max(0, top) :, max(0, left) :][: ink.shape[0], : ink.shape[1]]
+    np.maximum(under, ink[: under.shape[0], : under.shape[1]], out=under)

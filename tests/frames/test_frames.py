@@ -206,3 +206,14 @@ def test_a_change_that_overflows_raises_and_changes_nothing():
     with pytest.raises(ValueError, match="infinity"):
         rw.RwFrameScale(frame, (1e200, 1, 1), rw.rwCOMBINEPRECONCAT)
     assert rw.RwFrameGetLTM(frame).diagonal().tolist() == [1e200, 1, 1, 1]
+
+
+def test_updating_one_frame_updates_its_whole_hierarchy():
+    root = named("r")
+    edited, sibling = named("e", root), named("s", root)
+    rw.RwFrameSyncDirty()
+    rw.RwFrameGetMatrix(edited)[3, 0] = 7
+    assert rw.RwFrameUpdateObjects(sibling) is sibling
+    rw.RwFrameSyncDirty()
+    assert rw.RwFrameGetLTM(edited)[3, 0] == 7
+    assert "RwFrameCallBack" in rw.__all__

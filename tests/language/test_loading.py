@@ -166,7 +166,7 @@ def test_the_corpus(corpus):
     assert sorted(failures) == ["new-text-rendering", "post-v0.2-ui-tabs"]
     assert "TextureColorModel.adl:4:10: " in failures["new-text-rendering"]
     assert "is not defined" in failures["new-text-rendering"]
-    assert "TabBar.adl:2:10: unknown type" in failures["post-v0.2-ui-tabs"]
+    assert 'TabBar.adl:2:10: "UI.Panel" is a type from a later' in failures["post-v0.2-ui-tabs"]
 
 
 def test_a_failed_load_leaves_the_garbage_collector_running(write):

@@ -3,6 +3,7 @@ import json
 import pytest
 from PIL import Image
 
+from adl.scinth import load
 from tests.scinth.graphs import V, as_yaml, document, gray, vector
 
 
@@ -24,3 +25,8 @@ def test_every_option_reaches_the_picture(joey, tmp_path):
     assert joey("render", "two.yml", *options.split(), "-o", "out.png").returncode == 0
     with Image.open(tmp_path / "out.png") as picture:
         assert (picture.size, picture.getpixel((4, 2))) == ((5, 3), (51, 102, 77, 255))
+
+
+def test_the_examples_have_no_key_worth_a_note(examples):
+    for path in (examples / "synths").iterdir():
+        assert not any(definition.notes for definition in load(path).values())

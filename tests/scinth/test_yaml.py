@@ -86,3 +86,32 @@ def test_a_long_chain_that_reads_each_vgen_twice():
     vgen = "  - {{className: VMax, rate: pixel, inputs: [{0}, {0}], outputs: [{{dimension: 4}}]}}\n"
     (lamp,) = load_text(LAMP + "".join(vgen.format(link(n)) for n in range(2000))).values()
     assert render([Layer(lamp)], (1, 1)).tolist() == [[[51, 102, 255, 255]]]
+
+
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [
+        (
+            "options: {polygonmode: line}",
+            'options.polygonmode is unknown; did you mean "polygonMode"',
+        ),
+        ("option: {polygonMode: line}", 'did you mean "options"'),
+        ("parameters: [{name: a, defaultValue: 2,5}]", "has a stray 5: a comma ends a value"),
+        ("parameters:\n- name: a\n  defaultValue: 2,5", "must be a number, not '2,5'"),
+    ],
+)
+def test_a_slip_that_the_server_would_ignore_is_named(extra, cause):
+    with pytest.raises(InputError, match=cause):
+        load_text(LAMP.replace("parameters:", "unused:") + extra)
+
+
+def test_any_other_unknown_key_is_noted_unless_it_holds_anchors():
+    (lamp,) = load_text(LAMP + "polygonMode: line\nconstants: [1]").values()
+    assert lamp.notes == ["the unknown key 'polygonMode' at line 14 is ignored"]
+
+
+def test_a_definition_of_too_many_values_is_refused_before_it_is_built(monkeypatch):
+    monkeypatch.setattr("adl.scinth.documents.MAX_VALUES", 1000)
+    assert load_text("---\n".join([LAMP] * 30))
+    with pytest.raises(InputError, match=r"more than 1,000 values \(MAX_VALUES\)"):
+        load_text(LAMP + f"junk: [{'0,' * 1000}]")

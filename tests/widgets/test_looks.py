@@ -1,13 +1,19 @@
+import zlib
+from importlib.util import find_spec
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from adl import widgets
 from adl.language import LimitError
 from adl.options import ArtOptions
 from adl.sources import open_drawables
 from adl.widgets import State
+from adl.widgets.glyphs import glyph
 from joey.errors import InputError
 from tests.language.helper import asset, color, text
 from tests.widgets.helper import drawn, first, label, panel, toggle, widget
@@ -86,9 +92,49 @@ def test_text_is_aligned_in_labels_and_buttons(horizontal, vertical, third):
         assert (left // 40, right // 41, top // 20, bottom // 21) == (third,) * 4
 
 
-def test_other_alignments_mean_left_and_centre():
-    odd = drawn(label("Hg", horizontalAlignment="right", verticalAlignment="Middle"))
-    assert np.array_equal(odd, drawn(label("Hg", verticalAlignment="Center")))
+@pytest.mark.parametrize("make", [label, button])
+def test_an_alignment_that_is_plainly_meant_is_honoured_and_any_other_named(make):
+    odd = drawn(make("Hg", horizontalAlignment="right", verticalAlignment="middle"))
+    plain = drawn(make("Hg", horizontalAlignment="Right", verticalAlignment="Center"))
+    assert np.array_equal(odd, plain)
+    with pytest.raises(
+        InputError, match=r'must be one of Left, Center, Right; did you mean "Right'
+    ):
+        drawn(make("Hg", horizontalAlignment="Rigth"))
+
+
+@pytest.mark.parametrize("size", [(8, 4), (12, 12), (16, 8), (24, 12), (26, 13), (32, 16)])
+def test_a_small_toggle_has_a_knob_that_moves(size):
+    knob = opaque(0.92, 0.94, 0.96)
+    off, on = (where(drawn(toggle("t", *size, checked=each)), knob) for each in (False, True))
+    assert off[0] < on[0]
+    assert min(on[:2]) >= 1
+    assert on[3] - on[1] >= 0.4 * size[1]
+
+
+def test_text_of_the_default_size_shrinks_to_a_small_control():
+    small = widget("Button", "b", 32, 12, text="Play")
+    assert widgets.drawable(first(small)).notes == []
+    assert "cut off" in widgets.drawable(first({**small, "pixelSize": 24})).notes[0]
+
+
+@pytest.mark.parametrize("character", "H8@gЖé.")
+def test_a_large_glyph_has_the_shape_that_freetype_gives_it(character):
+    font = ImageFont.truetype(Path(find_spec("pygame").origin).with_name("freesansbold.ttf"), 200)
+    theirs = Image.new("L", (300, 300))
+    ImageDraw.Draw(theirs).text((30, 220), character, 255, font, anchor="ls")
+    ink, left, top = glyph(character, 200)
+    ours = Image.new("L", (300, 300))
+    ours.paste(Image.fromarray(ink), (30 + left, 220 - top))
+    for one, other in (ours, theirs), (theirs, ours):  # each moves edges to the grid in its own way
+        within_two_pixels = np.asarray(other.filter(ImageFilter.MaxFilter(5))) > 0
+        assert within_two_pixels[np.asarray(one) > 127].all()
+
+
+def test_the_example_menu_is_the_same_under_every_version_of_every_library(examples):
+    """The number is only a record. If it has to change, so do users' baselines."""
+    (menu,) = open_drawables(examples / "assets", ArtOptions(only="Regatta.Menu"))
+    assert zlib.crc32(menu.truecolor()) == 0xC2F70FED
 
 
 @pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])

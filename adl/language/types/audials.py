@@ -13,13 +13,10 @@ from adl.language.values import (
     ListOf,
     Natural32,
     Real32,
-    at_least,
 )
 from adl.messages.quoting import quote
 
 MAX_SAMPLE_RATE = 384_000  # an hour of it still fits a WAV file
-
-Frequency = Annotated[Integer32, at_least(1)]
 
 
 class Dsp(Definition):
@@ -38,14 +35,19 @@ class Constant(Dsp):
     value: Real32
 
 
-class SineWave(Dsp):
+class Oscillator(Dsp):
+    frequency: Integer32
+
+    def reader_refusals(self) -> Iterator[AdlError]:
+        return self.not_positive("frequency")
+
+
+class SineWave(Oscillator):
     type_name = "DSP.SineWave"
-    frequency: Frequency
 
 
-class SawtoothWave(Dsp):
+class SawtoothWave(Oscillator):
     type_name = "DSP.SawtoothWave"
-    frequency: Frequency
 
 
 class WhiteNoise(Dsp):

@@ -18,7 +18,6 @@ from adl.language.values import (
     Real32,
     Real32Array,
     Refusal,
-    at_least,
     limited_to,
 )
 from adl.limits import MAX_PICTURE_SIDE, MAX_TRIANGLES
@@ -40,7 +39,6 @@ BlendFunction = Literal[
     "OneMinusDestinationAlpha",
 ]
 PictureSide = Annotated[Natural32, limited_to(MAX_PICTURE_SIDE, "pixels on a side")]
-CheckerSide = Annotated[Integer32, at_least(1)]
 
 
 class Color(Definition):
@@ -49,6 +47,13 @@ class Color(Definition):
     green: Natural8
     blue: Natural8
     alpha: Natural8 = 255
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """ADL's interface makes a colour opaque, and lets its caller assign `alpha` afterwards."""
+        if name != "alpha":
+            super().__setattr__(name, value)
+        checked = Color(**{**vars(self), "alpha": value})
+        object.__setattr__(self, "alpha", checked.alpha)
 
     @property
     def rgb(self) -> tuple[int, int, int]:
@@ -68,15 +73,21 @@ class CheckerboardFillOperation(PixelBufferOperation):
     type_name = "PixelBufferOperations.CheckerboardFillOperation"
     first_checker_color: Reference[Color]
     second_checker_color: Reference[Color]
-    checker_width: CheckerSide
-    checker_height: CheckerSide
+    checker_width: Integer32
+    checker_height: Integer32
+
+    def reader_refusals(self) -> Iterator[AdlError]:
+        return self.not_positive("checker_width", "checker_height")
+
+    objections = reader_refusals
 
 
 class PixelBuffer(Definition):
     type_name = "PixelBuffer"
     width: PictureSide
     height: PictureSide
-    operations: ListOf[Reference[PixelBufferOperation]]
+    operations: ListOf[Reference[PixelBufferOperation]] = ()
+    written_keys = ("operations",)
 
     def objections(self) -> Iterator[AdlError]:
         for side in ("width", "height"):

@@ -1,6 +1,6 @@
 """The six widgets. `left` and `bottom` count from the canvas's lower left corner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from adl.ddl.errors import AdlError
 from adl.language.definition import Definition, Reference
@@ -12,6 +12,13 @@ from adl.messages.suggestions import did_you_mean
 
 STACK_ALIGNMENTS = ("Start", "Center", "End", "Stretch")
 
+# What a text's alignment may say, in any letter case, and what that means.
+_CENTERED = dict.fromkeys(("center", "centre", "centered", "centred", "middle"), "Center")
+TEXT_ALIGNMENTS = {
+    "horizontal_alignment": {"left": "Left", **_CENTERED, "right": "Right"},
+    "vertical_alignment": {"top": "Top", **_CENTERED, "bottom": "Bottom"},
+}
+
 
 class Widget(Definition):
     type_name = "widget"
@@ -19,6 +26,25 @@ class Widget(Definition):
     bottom: Integer32
     width: Natural32
     height: Natural32
+
+
+class TextWidget(Widget):
+    text: str
+    horizontal_alignment: str
+    vertical_alignment: str
+
+    def alignments(self) -> tuple[str, str]:
+        """Across and down, as ADL spells them."""
+        across, down = (meanings[self._word(field)] for field, meanings in TEXT_ALIGNMENTS.items())
+        return across, down
+
+    def objections(self) -> Iterator[AdlError]:
+        for field, meanings in TEXT_ALIGNMENTS.items():
+            if self._word(field) not in meanings:
+                yield _not_one_of(self, field, list(dict.fromkeys(meanings.values())))
+
+    def _word(self, field: str) -> str:
+        return str(getattr(self, field)).strip().lower()
 
 
 class BorderedWidget(Widget):
@@ -29,9 +55,8 @@ class BorderedWidget(Widget):
     border_blue: Natural8 = 118
 
 
-class Button(BorderedWidget):
+class Button(BorderedWidget, TextWidget):
     type_name = "UI.Button"
-    text: str
     horizontal_alignment: str = "Center"
     vertical_alignment: str = "Center"
     background_color: Reference[Color] | None = None
@@ -44,11 +69,8 @@ class Button(BorderedWidget):
     background_blue: Natural8 = 240
 
 
-class Label(Widget):
+class Label(TextWidget):
     type_name = "UI.Label"
-    text: str
-    horizontal_alignment: str
-    vertical_alignment: str
     red: Natural8
     green: Natural8
     blue: Natural8
@@ -56,6 +78,7 @@ class Label(Widget):
     pixel_size: Natural32
 
     def objections(self) -> Iterator[AdlError]:
+        yield from super().objections()
         if self.pixel_size == 0:
             yield SemanticalError("pixelSize must be above 0", self.place("pixel_size"))
 
@@ -79,10 +102,8 @@ class StackPanel(Widget):
             if getattr(self, field) < 0:
                 yield SemanticalError(f"{key_of(field)} must be at least 0", self.place(field))
         for field in ("main_alignment", "cross_alignment"):
-            if (alignment := getattr(self, field)) not in STACK_ALIGNMENTS:
-                hint = did_you_mean(alignment, STACK_ALIGNMENTS)
-                cause = f"{key_of(field)} must be one of {', '.join(STACK_ALIGNMENTS)}{hint}"
-                yield SemanticalError(cause, self.place(field))
+            if getattr(self, field) not in STACK_ALIGNMENTS:
+                yield _not_one_of(self, field, STACK_ALIGNMENTS)
 
 
 class SegmentedChoice(BorderedWidget):
@@ -106,3 +127,9 @@ class Slider(Widget):
 class Toggle(Widget):
     type_name = "UI.Toggle"
     checked: Boolean
+
+
+def _not_one_of(widget: Widget, field: str, choices: Sequence[str]) -> AdlError:
+    hint = did_you_mean(getattr(widget, field), choices)
+    cause = f"{key_of(field)} must be one of {', '.join(choices)}{hint}"
+    return SemanticalError(cause, widget.place(field))
