@@ -19,6 +19,7 @@ from tools.commands.examples import examples
 from tools.commands.export import export
 from tools.commands.fuzz import fuzz
 from tools.commands.ports import ports
+from tools.commands.profile import profile
 from tools.commands.record import record
 from tools.commands.render import render
 from tools.commands.run import run
@@ -101,6 +102,7 @@ for command in (
     render,
     export,
     fuzz,
+    profile,
     selftest,
     assets,
     ports,

@@ -103,6 +103,10 @@ class ProgramSource(Source):
             raise error
         return self._refuse_no_frame(runs)
 
+    @property
+    def last_key_frame(self) -> int | None:
+        return self.play.keys.last_frame if self.play.keys.changes else None
+
     def run_again(self, port: str, same_seed: bool) -> Run:
         play = self.play if same_seed else replace(self.play, seed=Play().seed)
         files = Files.REFUSE if self.files is Files.REFUSE else Files.UNDO

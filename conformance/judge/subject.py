@@ -11,6 +11,7 @@ from conformance.reference.machine import Reference
 from conformance.trace.step import Step
 
 if TYPE_CHECKING:
+    from conformance.subjects.m68k.port import M68kPort
     from conformance.subjects.outside.subject import OutsideSubject
     from conformance.subjects.simulated import Simulated
     from joey.port import Port
@@ -75,6 +76,11 @@ class Target(ABC):
     @property
     def simulation(self) -> "type[Port] | None":
         """None for an outside port, which is not bound by our own rulings."""
+        return None
+
+    @property
+    def on_68000(self) -> "M68kPort | None":
+        """Itself, if it is machine code whose cycles can be counted."""
         return None
 
     @property

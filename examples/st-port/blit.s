@@ -85,19 +85,28 @@ st_copy:
         movep.l %d0,\half(%a0)
         .endm
 
-| void st_c2p(Group *to, const uint8_t *from, long groups), where `from` is even
+| void st_c2p(Group *to, const uint8_t *from, long groups, long rows, long stride)
+| Every row of `from` must start at an even address.
 st_c2p:
-        movem.l %d2-%d5/%a2,-(%sp)
-        movem.l 24(%sp),%a0/%a1
-        move.w  34(%sp),%d5
-        subq.w  #1,%d5
+        movem.l %d2-%d7/%a2-%a5,-(%sp)
+        movem.l 44(%sp),%a3/%a4
+        movem.l 52(%sp),%d6/%d7/%a5     | groups, rows, stride
+        subq.w  #1,%d6
+        subq.w  #1,%d7
         move.w  #0x0F0F,%d4
         movea.l #st_c2p_table+128,%a2
+.Lc2p_row:
+        move.l  %a3,%a0
+        move.l  %a4,%a1
+        move.w  %d6,%d5
 1:      eight_pixels 0
         eight_pixels 1
         addq.l  #8,%a0
         dbra    %d5,1b
-        movem.l (%sp)+,%d2-%d5/%a2
+        lea     ROW(%a3),%a3
+        adda.l  %a5,%a4
+        dbra    %d7,.Lc2p_row
+        movem.l (%sp)+,%d2-%d7/%a2-%a5
         rts
 
 | The planes of the pixels `left` and `right`, as pair 0 to 3 of a byte, are the long at

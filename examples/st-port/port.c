@@ -37,7 +37,7 @@ typedef struct { uint32_t rows[HEIGHT]; int16_t top, bottom; bool colors; } Stal
 
 void st_fill(Group *to, long groups, long rows, uint32_t planes01, uint32_t planes23);
 void st_copy(Group *to, const Group *from, long groups, long rows);
-void st_c2p(Group *to, const uint8_t *from, long groups);
+void st_c2p(Group *to, const uint8_t *from, long groups, long rows, long stride);
 
 static const Rect whole = {0, 0, WIDTH, HEIGHT};
 static const Palette ega = {{
@@ -158,37 +158,39 @@ void jlSurfaceDestroy(jlSurfaceT *s)
     if (s != &stage) free(s);
 }
 
+/* Line a row's pixels up with their groups, convert those, and put back what lay outside. */
+static inline void paste_row(Group *to, const uint8_t *from, const Rect *r, bool doubled, bool half)
+{
+    Line line;
+    int16_t groups = last_group(r) - first_group(r) + 1;
+    uint8_t *next = line.pixels + (r->left & 15), *end = next + (r->right - r->left);
+    if (doubled) {
+        if (half) *next++ = *from++;
+        for (; next < end; next += 2) next[0] = next[1] = *from++;
+    } else {
+        while (next < end) *next++ = *from++;
+    }
+    Group left = to[0], right = to[groups - 1];
+    st_c2p(to, line.pixels, groups, 1, 0);
+    merge(to, left, ~left_mask(r));
+    merge(to + groups - 1, right, ~right_mask(r));
+}
+
 void jlSurfacePasteIndexed(jlSurfaceT *dst, int16_t x, int16_t y, uint16_t w, uint16_t h,
                            const uint8_t *src, uint16_t srcStride, bool doubleWide)
 {
-    Line aligned;
-    uint8_t *line = aligned.pixels;
     Rect r;
     if (!clip(&r, x, y, (long)w << doubleWide, h)) return;
     uint16_t skipped = (long)r.left - x, rows_skipped = (long)r.top - y;
     src = advance(src, (uint32_t)rows_skipped * srcStride + (skipped >> doubleWide));
-    int16_t groups = last_group(&r) - first_group(&r) + 1;
     bool whole_groups = !((r.left | r.right) & 15) && !doubleWide;
+    bool even_rows = !(((unsigned long)src | srcStride) & 1);
     Group *to = &dst->rows[r.top][first_group(&r)];
-    for (int16_t row = r.top; row < r.bottom; row++, to += GROUPS, src = advance(src, srcStride)) {
-        if (whole_groups && !((unsigned long)src & 1)) {
-            st_c2p(to, src, groups);
-            continue;
-        }
-        /* Line the pixels up with their groups, convert those, and put back what lay outside. */
-        const uint8_t *from = src;
-        uint8_t *next = line + (r.left & 15), *end = next + (r.right - r.left);
-        if (doubleWide) {
-            if (skipped & 1) *next++ = *from++;
-            for (; next < end; next += 2) next[0] = next[1] = *from++;
-        } else {
-            while (next < end) *next++ = *from++;
-        }
-        Group left = to[0], right = to[groups - 1];
-        st_c2p(to, line, groups);
-        merge(to, left, ~left_mask(&r));
-        merge(to + groups - 1, right, ~right_mask(&r));
-    }
+    if (whole_groups && even_rows)
+        st_c2p(to, src, (r.right - r.left) >> 4, r.bottom - r.top, srcStride);
+    else
+        for (int16_t row = r.top; row < r.bottom; row++, src = advance(src, srcStride))
+            paste_row(&dst->rows[row][first_group(&r)], src, &r, doubleWide, skipped & 1);
     mark(dst, &r);
 }
 

@@ -32,17 +32,17 @@ IN_FILL = "        subq.w  #1,%d0\n.Lfill_row:"
 
 PLANTED = {
     "odd source": Planted(
-        "whole_groups && !((unsigned long)src & 1)",
-        "whole_groups",
-        paste(0, 0, 16, 2, 17),
+        "(unsigned long)src | srcStride",
+        "(unsigned long)src",
+        paste(0, 0, 16, 3, 17),
         r"address error: a word read of an odd address, byte \d+ of its buffer.*movem.w.*"
-        r"in st_c2p\+0x1a \(blit.s:\d+\)",
+        r"in st_c2p\+0x24 \(blit.s:\d+\)",
     ),
     "odd local": Planted(
-        "uint8_t *line = aligned.pixels;",
-        "uint8_t *line = aligned.pixels + (w == 3);",
+        "st_c2p(to, line.pixels, groups",
+        "st_c2p(to, line.pixels + (r->right - r->left == 3), groups",
         paste(5, 0, 3, 1, 3),
-        r"address error: a word read of an odd address, the stack.* in st_c2p\+0x1a",
+        r"address error: a word read of an odd address, the stack.* in st_c2p\+0x24",
     ),
     "register": Planted(
         "        move.w  22(%sp),%d0\n",

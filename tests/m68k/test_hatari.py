@@ -14,7 +14,7 @@ SCREEN, PIXELS, ORIGIN = 0x60000, 0x70000, 0x80000
 CALLS = {
     "st_fill": (SCREEN, 20, 200, 0x12345678, 0x9ABCDEF0),
     "st_copy": (SCREEN, PIXELS, 20, 200),
-    "st_c2p": (SCREEN, PIXELS, 4000),
+    "st_c2p": (SCREEN, PIXELS, 20, 200, 320),
 }
 # It moves itself to where it was linked, turns interrupts off, and makes the calls.
 START = """

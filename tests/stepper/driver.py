@@ -57,7 +57,7 @@ class Driver:
             return taken
 
         window.draw, painter.text = draw_afresh, note_text
-        self.until(lambda: self.stepper.reading.done)
+        self.until(lambda: self.stepper.reading.done and not self.stepper.reading.is_running)
         window.draw()
 
     @property

@@ -67,10 +67,15 @@ def write_report(verdict: Verdict, folder: Path) -> None:
 
 
 def write_page(
-    folder: Path, line: str, status: Status, body: str = "", parts: Sequence[Part] = ()
+    folder: Path,
+    line: str,
+    status: Status,
+    body: str = "",
+    parts: Sequence[Part] = (),
+    command: str = "verify",
 ) -> None:
     style = Markup(files("tools.report").joinpath("style.css").read_text("utf-8"))
-    text = _macros().page(line, _KINDS[status], style, body, parts)
+    text = macros_of().page(line, _KINDS[status], style, body, parts, command)
     folder.mkdir(parents=True, exist_ok=True)
     with whole_file(folder / PAGE) as file:
         file.write(text.encode(errors="backslashreplace"))
@@ -94,7 +99,7 @@ def replacing_report(folder: Path, force: bool) -> Iterator[None]:
 
 
 def error_text(text: str) -> Markup:
-    return Markup(_macros().error(text))
+    return Markup(macros_of().error(text))
 
 
 def findings(verdict: Verdict, share: float = 1) -> Markup:
@@ -106,18 +111,18 @@ def findings(verdict: Verdict, share: float = 1) -> Markup:
     spread = min(max(int(share * SPREAD_ROWS) // len(sources), 1), SPREAD_FRAMES)
     for section in (*wrong, *right):
         section.table = frame_table(album, section.result.verification, spread)
-    return Markup(_macros().findings(verdict, wrong, changes, right))
+    return Markup(macros_of().findings(verdict, wrong, changes, right))
 
 
 @cache
-def _macros() -> Any:
+def macros_of(package: str = "tools.report") -> Any:
     def finalize(value: object) -> object:
         return value if isinstance(value, Markup) else printable_lines(str(value))
 
     templates = jinja2.Environment(
         autoescape=True, finalize=finalize, trim_blocks=True, lstrip_blocks=True
     )
-    text = files("tools.report").joinpath("page.html").read_text("utf-8")
+    text = files(package).joinpath("page.html").read_text("utf-8")
     return templates.from_string(text, {"counted": counted}).module
 
 

@@ -85,7 +85,7 @@ def _verify_source(
     result = SourceResult(check, [] if runs[0].error else source.remarks(check.recording))
     if isinstance(source, ProgramSource):
         refuse_unrepeatable(source, check)
-        result.last_key_frame = source.play.keys.last_frame if source.play.keys.changes else None
+        result.last_key_frame = source.last_key_frame
     return result
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from conformance.judge.baseline import Baseline
 from conformance.judge.verification import Verification
-from conformance.record.run import Ending
+from conformance.record.run import Ending, Run
 from tools.status import Status
 from tools.terminal import counted
 
@@ -32,21 +32,7 @@ class SourceResult:
         """What this source could have shown, and was not checked."""
         check = self.verification
         for run in check.runs:
-            frames = counted(run.recording.frames, "frame")
-            if run.ending is Ending.FRAME_LIMIT:
-                yield f"{self.name} was cut off after {frames}"
-            elif run.ending is Ending.WAITING:
-                what = "a key" if run.evidence.asked_for_keys else "blanks"
-                yield f"{self.name} was cut off after {frames}, waiting for {what}"
-            if self.last_key_frame is None:
-                if run.evidence.asked_for_keys and run.ending is not Ending.WAITING:
-                    yield f"{self.name} read the keys, and none was pressed"
-            elif not run.evidence.asked_for_keys:
-                yield f"{self.name} never read the keys"
-            elif self.last_key_frame > run.recording.frames:
-                yield f"the keys after frame {run.recording.frames} were not reached"
-            if run.evidence.had_own_machine:
-                yield f"{self.name} made a Machine of its own, whose frames were not seen"
+            yield from gaps_of_run(run, self.last_key_frame)
         first = check.runs[0]
         if first.ports and (first.evidence.saw_its_machine or first.evidence.counted_blanks):
             for target in check.targets:
@@ -127,6 +113,24 @@ class Verdict:
 
     def _in_order(self, ports: set[str]) -> str:
         return ", ".join(port for port in self.ports if port in ports)
+
+
+def gaps_of_run(run: Run, last_key_frame: int | None) -> Iterator[str]:
+    name, frames = run.recording.name, counted(run.recording.frames, "frame")
+    if run.ending is Ending.FRAME_LIMIT:
+        yield f"{name} was cut off after {frames}"
+    elif run.ending is Ending.WAITING:
+        what = "a key" if run.evidence.asked_for_keys else "blanks"
+        yield f"{name} was cut off after {frames}, waiting for {what}"
+    if last_key_frame is None:
+        if run.evidence.asked_for_keys and run.ending is not Ending.WAITING:
+            yield f"{name} read the keys, and none was pressed"
+    elif not run.evidence.asked_for_keys:
+        yield f"{name} never read the keys"
+    elif last_key_frame > run.recording.frames:
+        yield f"the keys after frame {run.recording.frames} were not reached"
+    if run.evidence.had_own_machine:
+        yield f"{name} made a Machine of its own, whose frames were not seen"
 
 
 def gaps_text(gaps: list[str]) -> str:

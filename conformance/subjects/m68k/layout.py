@@ -109,16 +109,20 @@ def _guesses(memory: bytes, surface: int, rows: Bytes) -> Iterator[Block]:
             yield from (Block(offsets, pitch) for offsets in _ways(memory, surface, start))
 
 
-def _ways(memory: bytes, surface: int, goal: int) -> Iterator[tuple[int, ...]]:
-    """Offsets that lead from a surface to an address, those through fewer pointers first."""
+def _ways(memory: bytes, surface: int, goal: int) -> list[tuple[int, ...]]:
+    """Offsets that lead from a surface to an address.
+
+    Small offsets come first, since blocks that are allocated in turn lie a fixed distance apart
+    only by chance.
+    """
     reached: dict[int, tuple[int, ...]] = {surface: ()}
-    for _ in range(_MOST_POINTERS + 1):
-        nearest_first = sorted(reached, reverse=True)
-        yield from ((*reached[at], goal - at) for at in nearest_first if 0 <= goal - at < _REACH)
-        reached = {
-            pointer: (*way, offset)
-            for at, way in reached.items()
-            for offset in reversed(range(0, _HEADER_BYTES, 2))
-            if 0 < (pointer := int.from_bytes(memory[at + offset : at + offset + 4])) < len(memory)
-        }
-    yield (goal - surface,)  # the stage may be anywhere, but it is always there
+    for _ in range(_MOST_POINTERS):
+        for at, way in list(reached.items()):
+            for offset in range(0, _HEADER_BYTES, 2):
+                pointer = int.from_bytes(memory[at + offset : at + offset + 4])
+                if 0 < pointer < len(memory):
+                    new = (*way, offset)
+                    reached[pointer] = min(reached.get(pointer, new), new, key=sum)
+    nearest_first = sorted((at for at in reached if 0 <= goal - at < _REACH), reverse=True)
+    ways = [(*reached[at], goal - at) for at in nearest_first]
+    return [*ways, (goal - surface,)]  # the stage may be anywhere, but it is always there

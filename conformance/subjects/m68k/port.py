@@ -43,6 +43,10 @@ class M68kPort(OutsidePort):
     convention: Convention = _CONVENTIONS[0]
     layouts: tuple[Layout, ...] = ()
 
+    @property
+    def on_68000(self) -> Self:
+        return self
+
     def connect(self, folder: Path) -> M68kConnection:
         image = link(self.content, self.path, frozenset(FUNCTIONS))
         most_cycles = round(self.timeout * CYCLES_A_SECOND)

@@ -10,6 +10,7 @@ from conformance.judge.subject import Target
 from conformance.judge.verification import observed, shares_of
 from joey.errors import InputError
 from tools.stepper.state.changes import first_of_each_run, place_in
+from tools.stepper.state.costing import Costing
 from tools.stepper.state.cursor import Cursor, Place
 from tools.stepper.state.findings import Finding
 from tools.stepper.state.judging import Judging
@@ -32,6 +33,10 @@ class Reading:
             Judging(loaded.outlines[recording], its_targets)
             for recording, its_targets in shares_of(loaded.runs, targets)
         ]
+        self.costings = {
+            judging: Costing(judging.outline.recording, list(judging.targets.values()))
+            for judging in self.judgings
+        }
         self._cursors = [Cursor(judging, place) for judging in self.judgings]
         self._leader = self._cursors[0]
         self._frame_stops = sorted(self._find_frame_stops(), key=lambda stop: stop.frame)
@@ -47,7 +52,8 @@ class Reading:
 
     @property
     def is_running(self) -> bool:
-        return any(judging.is_running for judging in self.judgings)
+        is_costing = not all(costing.done for costing in self.costings.values())
+        return is_costing or any(judging.is_running for judging in self.judgings)
 
     @property
     def error(self) -> InputError | None:
@@ -59,14 +65,17 @@ class Reading:
         return sum(judging.lockstep.steps_run for judging in self.judgings) / steps
 
     def advance(self, seconds: float) -> None:
-        """The run that is furthest behind goes on."""
+        """The run that is furthest behind goes on. Costs are worked out last."""
         running = (judging for judging in self.judgings if judging.is_running)
         if behind := min(running, key=lambda judging: judging.lockstep.frames, default=None):
             behind.advance(seconds)
+        elif costing := next((each for each in self.costings.values() if not each.done), None):
+            costing.advance(seconds)
 
     def close(self) -> None:
         for judging in self.judgings:
             judging.close()
+            self.costings[judging].close()
 
     def lead(self, port: str | None) -> Cursor:
         """From now on this port's run is the one that is stepped. None means the first run."""

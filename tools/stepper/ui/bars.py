@@ -1,5 +1,6 @@
 """The bar of views above the panes, and the timeline below them."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -15,6 +16,7 @@ from tools.stepper.ui.painter import Painter
 
 _BUTTON = 28
 _COUNTER = 150
+_COST = 190
 
 Item = TypeVar("Item")
 
@@ -62,7 +64,8 @@ def draw_views(painter: Painter, stepper: Stepper, area: Rect) -> None:
 
 def timeline_of(bar: Rect) -> Rect:
     left = bar.left + 6 + _buttons_width(bar) + _COUNTER
-    return Rect(left, bar.top + 6, bar.right - 12 - left, bar.height - 12)
+    right = bar.right - (_COST if bar.width >= 800 else 12)
+    return Rect(left, bar.top + 6, right - left, bar.height - 12)
 
 
 def _buttons_width(bar: Rect) -> int:
@@ -99,6 +102,33 @@ def draw_transport(painter: Painter, stepper: Stepper, area: Rect) -> None:
     room = Rect(timeline.left - _COUNTER, area.top, _COUNTER, area.height)
     painter.text(counter, room, align="center")
     _timeline(painter, stepper, timeline)
+    if area.right - timeline.right >= _COST:
+        room = Rect(timeline.right, area.top, _COST, area.height)
+        painter.text(_cost_text(stepper), room, ink.FAINT, align="center")
+
+
+def _cost_text(stepper: Stepper) -> str:
+    costing, frame = stepper.reading.costings[stepper.judging], stepper.cursor.frame
+    seconds = costing.seconds.get(stepper.port, [])
+    if frame >= len(seconds):
+        return ""
+    basis = "" if stepper.port == costing.measured else "at least "
+    return f"{basis}{1000 * seconds[frame]:,.1f} ms on {costing.paces[stepper.port].port}"
+
+
+def _costs(painter: Painter, stepper: Stepper, area: Rect) -> None:
+    """A column shows the dearest of its frames. Half way up is one blank, or else the mean."""
+    costing, ticks = stepper.reading.costings[stepper.judging], stepper.cursor.ticks
+    if not (seconds := costing.seconds.get(stepper.port)):
+        return
+    budget = costing.paces[stepper.port].blank_seconds
+    top, columns = 2 * max(budget, sum(seconds) / len(seconds)), min(ticks, area.width)
+    for column in range(columns):
+        worst = max(seconds[column * ticks // columns : (column + 1) * ticks // columns], default=0)
+        left, right = (area.left + edge * area.width // columns for edge in (column, column + 1))
+        height = math.ceil(area.height * min(worst / top, 1))
+        color = ink.LATE if worst > budget else ink.IN_TIME
+        painter.fill(color, Rect(left, area.bottom - height, right - left, height))
 
 
 def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
@@ -122,6 +152,7 @@ def _timeline(painter: Painter, stepper: Stepper, area: Rect) -> None:
     painter.fill(ink.BACKGROUND, area)
     judged = int(ticks * reading.share_done)
     painter.fill(ink.RAISED, Rect(area.topleft, (judged * area.width // ticks, area.height)))
+    _costs(painter, stepper, area)
     for frame, _ in reading.loaded.parts[1 : area.width // 4]:
         painter.fill(ink.BACKGROUND, Rect(span(frame, 1).topleft, (1, area.height)))
     for judging in reading.judgings:

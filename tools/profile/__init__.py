@@ -1,0 +1,1 @@
+"""What each frame of a source costs on the slow machines."""

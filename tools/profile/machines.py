@@ -1,0 +1,49 @@
+"""The pace of each slow machine. docs/profiling.md gives the source of every figure."""
+
+import math
+from dataclasses import dataclass
+
+from joey.registry import find_port
+from tools.profile.work import Work
+
+_CONVERSION_CYCLES = 22.8  # a pixel, on a 68000: the best that we know of for four planes
+
+
+@dataclass(frozen=True)
+class Pace:
+    """The rates are in pixels from one vertical blank to the next."""
+
+    port: str
+    fill: float
+    copy: float
+    present: float
+    convert: float = math.inf
+    clock: int | None = None  # of its 68000, in Hz
+
+    @property
+    def blank_seconds(self) -> float:
+        return 1 / find_port(self.port).refresh_rate
+
+    def seconds(self, cycles: float) -> float:
+        return cycles / self.clock if self.clock else 0
+
+    def floor(self, work: Work) -> float:
+        """The least time that the work could take, in seconds."""
+        port = find_port(self.port)
+        presented = work.presented_on_two_pages if port.pages > 1 else work.presented
+        blanks = work.filled / self.fill + work.copied / self.copy + presented / self.present
+        blanks += work.converted / self.convert
+        return blanks / port.refresh_rate + self.seconds(work.converted * _CONVERSION_CYCLES)
+
+
+PACES = {
+    pace.port: pace
+    for pace in (
+        Pace("st", fill=148_000, copy=71_800, present=71_800, clock=8_021_247),
+        Pace("amiga", fill=142_000, copy=107_000, present=107_000, clock=7_093_790),
+        Pace("x68000", fill=142_000, copy=74_400, present=74_400, clock=10_000_000),
+        Pace("iigs", fill=47_800, copy=31_800, present=22_200, convert=21_200),
+        # A PC's own speed varies too much to give, so only its bus counts.
+        Pace("dos", fill=math.inf, copy=math.inf, present=114_000),
+    )
+}

@@ -1,0 +1,158 @@
+"""The work of `joey profile`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from conformance.record.each_port import Files
+from conformance.record.run import Run
+from conformance.subjects.outside.port import DEFAULT_TIMEOUT_SECONDS
+from conformance.subjects.targets import outside_port
+from joey.errors import InputError
+from tools.options import SourceOptions
+from tools.profile.costs import Costs, Totals, frames_of
+from tools.profile.excuses import Excuses
+from tools.profile.machines import PACES, Pace
+from tools.sources import ProgramSource, Source, open_all, record_whole
+from tools.status import Status
+from tools.terminal import counted, progress
+from tools.verify.verdict import gaps_of_run, gaps_text
+
+if TYPE_CHECKING:
+    from conformance.subjects.m68k.port import M68kPort
+
+_NAMED_FRAMES = 5
+
+
+@dataclass
+class Profile:
+    name: str
+    machines: list[Costs]  # the first is the one that lines and functions are ranked on
+    fps: float | None
+    gaps: list[str]
+
+    @property
+    def status(self) -> Status:
+        if self.fps and any(machine.late for machine in self.machines):
+            return Status.DISAGREEMENT
+        return Status.AGREEMENT
+
+    def line(self) -> str:
+        late = [machine for machine in self.machines if machine.late]
+        if self.fps and late:
+            frames = sorted({frame for machine in late for frame in machine.late})
+            listed = ", ".join(map(str, frames[:_NAMED_FRAMES]))
+            more = f" and {len(frames) - _NAMED_FRAMES:,} more" if frames[_NAMED_FRAMES:] else ""
+            which = f"frame{'s' if frames[1:] else ''} {listed}{more}"
+            return f"FAIL: {which} cannot make {self.fps:g} fps on {_names(late)}"
+        first = self.machines[0]
+        frames_text = counted(len(first.judged), "frame")
+        if not self.fps:
+            slowest = max(self.machines, key=lambda machine: machine.seconds[machine.judged[0]])
+            frame = slowest.judged[0]
+            cost = milliseconds(slowest.seconds[frame])
+            cost = cost if slowest.is_measured else f"at least {cost}"
+            outcome = f"The slowest of {frames_text} is frame {frame}: {cost} ms on {slowest.name}"
+        elif all(machine.is_measured for machine in self.machines):
+            outcome = f"OK: {frames_text} within {self.fps:g} fps on {_names(self.machines)}"
+        else:
+            outcome = f"OK: no floor rules out {self.fps:g} fps in {frames_text}"
+            outcome += f" on {_names(self.machines)}, though real code will be slower"
+        excused = len(first.totals.excused)
+        return outcome + gaps_text([f"{excused:,} excused", *self.gaps] if excused else self.gaps)
+
+    def as_json(self) -> dict[str, Any]:
+        first, frames = self.machines[0], []
+        for number, work in enumerate(first.totals.frames):
+            frame = {"calls": work.calls, "pixels": work.pixels, "presented": work.bytes_presented}
+            frame |= {"cycles": work.cycles} if first.totals.is_measured else {}
+            frame |= {"game_cycles": first.game_cycles(number)} if first.game else {}
+            frames.append(frame | {"excused": number in first.totals.excused})
+        machines = {
+            each.name: {
+                "basis": each.basis,
+                "budget": each.budget,
+                "seconds": each.seconds,
+                "late": each.late,
+            }
+            for each in self.machines
+        }
+        places = [
+            {"line": place.line or None, "call": place.call, "calls": work.calls}
+            | {"seconds": first.price(work)}
+            | ({"cycles": work.cycles} if first.totals.is_measured else {})
+            for place, work in first.heaviest(lambda place: place)
+        ]
+        return {
+            "ok": self.status is Status.AGREEMENT,
+            "frames": frames,
+            "machines": machines,
+            "lines": places,
+            "functions": dict(first.functions()),
+            "unchecked": self.gaps,
+        }
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{1000 * seconds:,.1f}"
+
+
+def choose_paces(ports: Sequence[str], is_measured: bool) -> list[Pace]:
+    if unknown := [port for port in ports if port.lower() not in PACES]:
+        raise InputError(f"there are figures for {', '.join(PACES)}, and none for {unknown[0]!r}")
+    named = [PACES[port] for port in dict.fromkeys(map(str.lower, ports))]
+    return named or [pace for pace in PACES.values() if pace.clock or not is_measured]
+
+
+def port_to_measure(path: Path, timeout: float | None, int_bits: int | None) -> "M68kPort":
+    path.stat()
+    port = outside_port(path, timeout or DEFAULT_TIMEOUT_SECONDS, 4, int_bits).on_68000
+    if port is None:
+        raise InputError("cycles are counted only in a 68000 ELF object, and this is not one", path)
+    return port.opened()
+
+
+def profile_paths(
+    paths: Sequence[Path | None],
+    options: SourceOptions,
+    paces: Sequence[Pace],
+    port: "M68kPort | None",
+    fps: float | None,
+    excuses: Excuses,
+) -> Profile:
+    sources = open_all(paths, options)
+    program = sources[0] if isinstance(sources[0], ProgramSource) else None
+    if program:
+        program.files = Files.UNDO
+    runs = _runs_of(paths[0], sources, [pace.port for pace in paces])
+    name, machines, gaps = runs[0].recording.name, {}, list[str]()
+    for run in runs:
+        if run.error or not run.recording.frames:
+            raise run.error or InputError("there is no frame to time", name)
+        own = [pace for pace in paces if pace.port in run.ports or not run.ports]
+        measured = port if any(pace.clock for pace in own) else None
+        totals = Totals(is_measured=measured is not None)
+        with progress(f"timing {name}", run.recording.frames) as advance:
+            for frame in frames_of(run.recording, measured, excuses):
+                totals.add(frame)
+                advance()
+        if len(totals.excused) == len(totals.frames):
+            raise InputError("every frame is excused, so there is nothing to time", name)
+        for pace in own:
+            machines[pace] = Costs(pace, totals, 1 / fps if fps else pace.blank_seconds)
+        gaps += gaps_of_run(run, program.last_key_frame if program else None)
+    excuses.refuse_unused()
+    return Profile(name, [machines[pace] for pace in paces], fps, list(dict.fromkeys(gaps)))
+
+
+def _runs_of(path: Path | None, sources: Sequence[Source], ports: Sequence[str]) -> list[Run]:
+    if len(sources) == 1:
+        return sources[0].runs(ports)
+    if any(isinstance(source, ProgramSource) for source in sources):
+        raise InputError("give one program at a time")
+    return [Run([], record_whole(path, sources))]
+
+
+def _names(machines: Sequence[Costs]) -> str:
+    return ", ".join(machine.name for machine in machines)
