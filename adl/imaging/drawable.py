@@ -42,6 +42,10 @@ class Drawable(ABC):
         """As `truecolor`, but with any background that we supplied left transparent."""
         return self.truecolor(frame, size)
 
+    def as_layer(self, frame: int, size: Size | None) -> Rgba:
+        """What to lay over other art."""
+        return self.cutout(frame, size)
+
     def indexed(self, frame: int = 0, size: Size | None = None) -> Indexed | None:
         """The artist's own indices, if there are any. Resizing samples them, and never blends."""
         return None

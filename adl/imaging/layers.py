@@ -29,7 +29,7 @@ class Layered(Drawable):
         # A still layer is drawn once.
         self._lower = lru_cache(maxsize=1)(under.on_screen)
         self._upper = lru_cache(maxsize=1)(
-            lambda frame: over.cutout(frame, size or (None if at else SCREEN_SIZE))
+            lambda frame: over.as_layer(frame, size or (None if at else SCREEN_SIZE))
         )
 
     @property
@@ -47,3 +47,14 @@ class Layered(Drawable):
         if -width < x < picture.width and -height < y < picture.height:
             picture.alpha_composite(Image.fromarray(upper), (x, y))
         return fit_into(np.asarray(picture), size or SCREEN_SIZE)
+
+
+def matted(on_black: Rgba, on_white: Rgba) -> Rgba:
+    """What was drawn on both backgrounds, alone and with straight alpha."""
+    picture = np.empty_like(on_black)
+    for row, dark, light in zip(picture, on_black[..., :3], on_white[..., :3], strict=True):
+        added = dark.astype(np.float32)
+        alpha = np.minimum(255 - (light - added).min(axis=1), 255)
+        row[:, :3] = np.rint(added * 255 / np.maximum(alpha, 1)[:, None])
+        row[:, 3] = alpha
+    return picture

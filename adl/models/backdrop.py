@@ -26,14 +26,3 @@ def contrasting(on_black: Rgba, on_white: Rgba) -> Rgb:
         for color in BACKGROUNDS
     ]
     return BACKGROUNDS[int(np.argmax(np.array(scores) >= 0.9 * max(scores)))]
-
-
-def matted(on_black: Rgba, on_white: Rgba) -> Rgba:
-    """The model alone, with straight alpha."""
-    picture = np.empty_like(on_black)
-    for row, dark, light in zip(picture, on_black[..., :3], on_white[..., :3], strict=True):
-        added = dark.astype(np.float32)
-        alpha = np.minimum(255 - (light - added).min(axis=1), 255)
-        row[:, :3] = np.rint(added * 255 / np.maximum(alpha, 1)[:, None])
-        row[:, 3] = alpha
-    return picture

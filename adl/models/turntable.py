@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from adl import raster
 from adl.frames.matrices import rotating
 from adl.imaging.drawable import Drawable
+from adl.imaging.layers import matted
 from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.language import Model
 from adl.models import backdrop
@@ -51,7 +52,7 @@ class Turntable(Drawable):
         return picture
 
     def cutout(self, frame: int = 0, size: Size | None = None) -> Rgba:
-        return backdrop.matted(*self._on_black_and_white(frame, size or SCREEN_SIZE))
+        return matted(*self._on_black_and_white(frame, size or SCREEN_SIZE))
 
     @cached_property
     def _background(self) -> backdrop.Rgb:

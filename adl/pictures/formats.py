@@ -46,11 +46,9 @@ def read_frames(path: Path) -> Frames:
         if header.width * header.height > MOST_PIXELS_HELD and not header.animated:
             return Frames(lambda _: _large_still(path, path.stat().st_mtime_ns))
         frames = PillowFrames(path.read_bytes(), path)
-        return (
-            Frames(frames.decode, frames.durations)
-            if header.animated
-            else Frames.still(frames.decode(0))
-        )
+        if header.animated:
+            return Frames(lru_cache(maxsize=1)(frames.decode), frames.durations)
+        return Frames.still(frames.decode(0))
     if modern and (frame := _native(start, path)):
         return Frames.still(frame)
     raise _unknown(path)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from adl.imaging.color_words import Bytes
 from adl.imaging.drawable import Drawable
+from adl.imaging.layers import matted
 from adl.imaging.screen import SCREEN_SIZE, Rgba, Size
 from adl.pictures import read_rgba
 from adl.scinth.definition import load
@@ -41,9 +42,15 @@ class Animation(Drawable):
         return list(dict.fromkeys(notes))
 
     def truecolor(self, frame: int = 0, size: Size | None = None) -> Rgba:
+        return self._over(0, frame, size)
+
+    def as_layer(self, frame: int, size: Size | None) -> Rgba:
+        return matted(self._over(0, frame, size), self._over(255, frame, size))
+
+    def _over(self, grey: int, frame: int, size: Size | None) -> Rgba:
         elapsed = frame / FRAMES_PER_SECOND
         layers = (replace(layer, time=layer.time + elapsed) for layer in self._layers)
-        return render(layers, size or SCREEN_SIZE, self._images)
+        return render(layers, size or SCREEN_SIZE, self._images, grey)
 
     def on_screen(self, frame: int) -> Bytes:
         # The colours are already blended over black. The alpha that blending leaves behind would

@@ -43,9 +43,12 @@ def unknown_parameter(key: str | int, definitions: list[ScinthDef]) -> InputErro
 
 
 def render(
-    layers: Iterable[Layer], size: Size = SCREEN_SIZE, images: Mapping[int, Rgba] | None = None
+    layers: Iterable[Layer],
+    size: Size = SCREEN_SIZE,
+    images: Mapping[int, Rgba] | None = None,
+    grey: int = 0,
 ) -> Rgba:
-    """The layers over opaque black, first at the bottom. `images` are the buffers, by number."""
+    """The layers over an opaque `grey`, first at the bottom. `images` are buffers, by number."""
     width, height = size
     if not (1 <= width <= MAX_PICTURE_SIDE and 1 <= height <= MAX_PICTURE_SIDE):
         limit = f"1 to {MAX_PICTURE_SIDE:,} pixels (MAX_PICTURE_SIDE)"
@@ -54,7 +57,7 @@ def render(
     for number, image in images.items():
         if image.dtype != np.uint8 or image.shape[2:] != (4,) or not image.size:
             raise ValueError(f"images[{number}] must be a uint8 array of shape (height, width, 4)")
-    target = np.zeros((height, width, 4), np.uint8)
+    target = np.full((height, width, 4), grey, np.uint8)
     target[..., 3] = 255
     for layer in layers:
         definition, scene = layer.definition, layer.scene(size, images)

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from adl.imaging.drawable import Drawable, Rgba, Size
+from adl.imaging.layers import matted
 from adl.imaging.screen import SCREEN_SIZE
 from adl.language import Definition, Label, LimitError, StackPanel, Widget
 from adl.limits import MAX_PICTURE_SIDE
 from adl.messages.naming import pick
 from adl.messages.quoting import quote
-from adl.models.backdrop import BLACK, WHITE, Rgb, matted
+from adl.models.backdrop import BLACK, WHITE, Rgb
 from adl.widgets.layout import Box, around, children, lay_out, overflow
 from adl.widgets.looks import State, extent, paint
 from adl.widgets.painter import Painter
@@ -25,6 +26,10 @@ class WidgetDrawable(Drawable):
         self.name = root.name
         self._root = root
         self._states_by_name = states
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        return self.notes if self._scale(SCREEN_SIZE) == 1 else ()
 
     @property
     def notes(self) -> Sequence[str]:

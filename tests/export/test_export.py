@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from adl import art
-from tests.pictures.helper import COLUMNS, ROWS, rgb, save_indexed
+from tests.pictures.helper import COLUMNS, ROWS, ilbm, rgb, save_indexed
 from tools.cli import joey as commands
 
 WORDS = [0, 0x249, 0xBDF, 0x960, 0xF00, 0x0F0]  # an ST has each of them
@@ -175,9 +175,9 @@ def test_reserved_entries_take_their_colours_from_a_picture_or_a_list():
     ("line", "cause"),
     [
         ("flat.png -o out.gif", "must end in one of .h, .png"),
-        ("flat.png -o flat.png", "input"),
-        ("flat.png --over sheet.png@1,2 -o sheet.png", "input"),
-        ("flat.png --palette sheet.png -o ./sheet.png", "input"),
+        ("flat.png -o flat.png", "would replace the source"),
+        ("flat.png --over sheet.png@1,2 -o sheet.png", "would replace the source"),
+        ("flat.png --palette sheet.png -o ./sheet.png", "would replace the source"),
         ("wide.png -o out.pi1", "517x131 does not fit in 320x200"),
         ("flat.png --crop 92x90 --tiles 1x1 -o out.h", "no more than 8,191"),
         ("flat.png --tiles 8x8 --size 4000x4000 -o out.h", "pass the limit of 67,108,864"),
@@ -206,3 +206,17 @@ def test_three_bits_pass_the_strict_check_of_the_st(joey):
     verify = ("verify", "gradient.png", "--strict", "--port", "st")
     assert joey(*verify).returncode == 1
     assert joey(*verify, "--color-bits", 3).returncode == 0
+
+
+def test_a_header_of_the_users_own_is_replaced_only_by_force():
+    Path("game.h").write_text("int lives;")
+    assert "--force" in export("flat.png -o game.h", status=2)
+    export("flat.png -o game.h --force")
+    export("sheet.png -o game.h")
+    assert "GAME_WIDTH 21" in Path("game.h").read_text()
+
+
+def test_pixels_that_are_not_square_are_exported_as_they_are():
+    Path("laced.iff").write_bytes(ilbm(320, 200, 1, b"\xff" * 8000, CAMG=(4).to_bytes(4)))
+    export("laced.iff -o out.png")
+    assert (art.load("out.png").screen().words() == 0xFFF).all()

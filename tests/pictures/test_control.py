@@ -10,6 +10,7 @@ from adl import art
 from adl.pictures import open_picture
 from joey.errors import InputError
 from tests.pictures.helper import COLUMNS, ROWS, first_screen, ilbm, rgb, save_indexed, screen_dump
+from tests.scinth.graphs import as_yaml, document, vector
 
 NO_BLACK = [0x00F + level * 0x110 for level in range(16)]
 STRIPES = COLUMNS // 20
@@ -139,6 +140,12 @@ def test_a_menu_over_a_synth_keeps_its_own_colours(examples):
 def test_a_layer_is_placed_and_clipped(png, at, lit):
     layered = art.load(png(rgb([[0]]))).with_layer(art.load(png(rgb([[0xFFF] * 2]))), at=at)
     assert np.argwhere(layered.screen().words()).tolist() == lit
+
+
+def test_a_translucent_synth_lets_the_layer_under_it_through(png, tmp_path):
+    (tmp_path / "veil.yaml").write_text(as_yaml(document(vector(1, 0, 0, 0.4))))
+    layered = art.load(png(rgb([[0x00F]]))).with_layer(art.load(tmp_path / "veil.yaml"))
+    assert layered.screen().words()[99, 159:161].tolist() == [0x609, 0x600]
 
 
 @pytest.mark.parametrize("dither", [False, True])

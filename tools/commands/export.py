@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tools import art_options
-from tools.options import PATH, SourceOptions, source_options
+from tools.options import PATH, SourceOptions, force_option, source_options
 from tools.terminal import say
 
 
@@ -12,12 +12,14 @@ from tools.terminal import say
 @click.option("-o", "--output", type=PATH, metavar="FILE", required=True)
 @click.option("--size", type=art_options.size, metavar="WxH", help="Fit it into this (its own).")
 @click.option("--frame", type=click.IntRange(min=0), metavar="N", help="Only this frame or tile.")
+@force_option
 @source_options
 def export(
     source: Path,
     output: Path,
     size: tuple[int, int] | None,
     frame: int | None,
+    force: bool,
     options: SourceOptions,
 ) -> None:
     """Write a picture, ADL drawable or synth for a game, with its indices.
@@ -28,4 +30,4 @@ def export(
     """
     from tools.export import job
 
-    say("\n".join(job.export(source, output, options, size, frame)))
+    say("\n".join(job.export(source, output, options, size, frame, force)))

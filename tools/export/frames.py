@@ -1,6 +1,7 @@
 """Art as the indices, masks and palettes that every format is written from."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -41,7 +42,11 @@ class Artwork:
 
     def fitted(self) -> list[ExportedFrame]:
         """What fills the screen is fitted as `joey view` shows it, and the rest as sprites."""
-        return self._screens() if self.size == SCREEN_SIZE else self.with_one_palette()
+        # Pixels that are not square are resized for the screen, but not for their own size.
+        cutout = partial(self.drawable.cutout, self._frames[0])
+        if self.size == SCREEN_SIZE and np.array_equal(cutout(self._size), cutout(SCREEN_SIZE)):
+            return self._screens()
+        return self.with_one_palette()
 
     def with_one_palette(self) -> list[ExportedFrame]:
         drawable, cutouts = self.drawable, []

@@ -13,6 +13,7 @@ from tools.export.frames import ExportedFrame
 MAX_ARRAY_BYTES = 32_767  # the largest object that C89 promises, and that a 16-bit int can index
 POINTER_BYTES = 4
 LONGEST_NAME = 18  # C89 tells names apart by 31 characters, and the longest ending has 13
+SIGNATURE = "Written by joey export"
 BLANKS_A_SECOND, LONGEST_HOLD = 60, 0xFFFF
 
 
@@ -35,7 +36,7 @@ def header(frames: Sequence[ExportedFrame], output: Path) -> Iterator[str]:
         tops = range(0, height, strip_height)
         return [picture[top : top + strip_height] for picture in pictures for top in tops]
 
-    yield "/* Written by joey export. Change the art and export it again. */\n"
+    yield f"/* {SIGNATURE}. Change the art and export it again. */\n"
     yield f"#ifndef {name.upper()}_ART_H\n#define {name.upper()}_ART_H\n\n#include <stdint.h>\n\n"
     yield from (f"#define {name.upper()}_{what} {number}\n" for what, number in numbers.items())
     yield "\n/* [frame * STRIPS + strip]: for jlSurfacePasteIndexed, with a stride of WIDTH.\n"
@@ -59,6 +60,12 @@ def header(frames: Sequence[ExportedFrame], output: Path) -> Iterator[str]:
         yield "\n/* [frame]: how long it is shown, in sixtieths of a second. */\n"
         yield _array("uint16_t", f"{name}_holds", holds[None])
     yield "\n#endif\n"
+
+
+def is_ours(path: Path) -> bool:
+    """An empty file has nothing to lose."""
+    start = path.read_bytes()[:100]
+    return not start or SIGNATURE.encode() in start
 
 
 def _identifier(stem: str) -> str:

@@ -18,24 +18,37 @@ from joey.files import whole_file
 from tools.art_options import refuse_unused
 from tools.export import pictures
 from tools.export.frames import Artwork, ExportedFrame
-from tools.export.header import header
+from tools.export.header import header, is_ours
+from tools.outputs import FORCE_HINT, never_an_input
 from tools.terminal import counted
 
 SUFFIXES = (".h", ".png", ".iff", ".pi1")
 
 
 def export(
-    source: Path, output: Path, options: ArtOptions, size: Size | None, frame: int | None
+    source: Path,
+    output: Path,
+    options: ArtOptions,
+    size: Size | None,
+    frame: int | None,
+    force: bool,
 ) -> list[str]:
     """Write the file, and give the lines to print."""
     suffix = output.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"the name must end in one of {', '.join(SUFFIXES)}", output)
+    if suffix == ".h" and not force and output.is_file() and not is_ours(output):
+        raise InputError(f"this header is not one that joey wrote; {FORCE_HINT}", output)
+    with never_an_input(output, force):
+        return _export(source, output, options, size, frame)
+
+
+def _export(
+    source: Path, output: Path, options: ArtOptions, size: Size | None, frame: int | None
+) -> list[str]:
+    suffix = output.suffix.lower()
     source.stat()  # a missing file is the same error for every kind
     refuse_unused(options, [kind_of(source)], source)
-    for given in (source, *options.files()):
-        if output.exists() and output.samefile(given):
-            raise InputError("the output would replace an input", output)
     for_a_plain_st = suffix == ".pi1" and options.color_bits is None
     if for_a_plain_st:
         options = replace(options, color_bits=3)
