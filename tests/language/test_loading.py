@@ -1,9 +1,11 @@
 import gc
 import os
+import re
 
 import pytest
 from click.testing import CliRunner
 
+from adl import art
 from adl.language import AdlError, AdlErrors, ExistsError, LexicalError, LimitError, load
 from adl.language.types import BUILT_IN
 from tests.language.helper import asset, color, gain, text
@@ -173,3 +175,12 @@ def test_a_failed_load_leaves_the_garbage_collector_running(write):
     with pytest.raises(AdlError):
         load(write("a.adl", b"{"))
     assert gc.isenabled()
+
+
+def test_the_manuals_examples_draw_without_a_note(write, examples):
+    page = (examples.parent / "docs" / "adl.md").read_text("utf-8")
+    model, widget = re.findall(r"^```adl\n(.*?)^```", page, re.M | re.S)
+    for source, name in (model, "Cube"), (widget, "Options"):
+        artwork = art.load(write("example.adl", source.encode()), name, frames=1)
+        assert artwork.sprite().mask.any()
+        assert not artwork.drawable.notes
