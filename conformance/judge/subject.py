@@ -87,6 +87,10 @@ class Target(ABC):
     def files(self) -> Sequence[Path]:
         return ()
 
+    def reloaded(self) -> Self:
+        """As its files are now."""
+        return self
+
     def narrowed(self, calls: frozenset[str]) -> Self:
         """Ready for a search that uses only these calls."""
         return self

@@ -175,3 +175,12 @@ def test_without_the_extra_the_line_to_type_is_given(tmp_path):
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 2
     assert 'pip install ".[m68k]"' in result.stderr
+
+
+def test_a_port_that_is_built_again_is_loaded_again(build_port, st_port, tmp_path):
+    path, fault = tmp_path / "port.o", PLANTED["NULL"]
+    path.write_bytes(build_port((fault.old, fault.new), flags=fault.flags).read_bytes())
+    port = opened(path)
+    path.write_bytes(st_port.read_bytes())
+    assert problem(port)
+    assert problem(port.reloaded()) is None

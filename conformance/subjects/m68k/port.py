@@ -12,6 +12,7 @@ from conformance.judge.mismatch import Mismatch
 from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.reference.surface import Surface
 from conformance.subjects.m68k.connection import Convention, M68kConnection
+from conformance.subjects.m68k.formats import is_68000_object
 from conformance.subjects.m68k.layout import Layout, Sample, find_layout, noise
 from conformance.subjects.m68k.linking import link
 from conformance.subjects.m68k.memory_map import HEAP
@@ -53,9 +54,17 @@ class M68kPort(OutsidePort):
         return M68kConnection(image, self.convention, folder, most_cycles, self.layouts)
 
     def opened(self) -> Self:
-        port = OutsidePort.opened(replace(self, content=self.path.read_bytes(), layouts=()))
+        port = OutsidePort.opened(replace(self, content=self._read(), layouts=()))
         port = replace(port, convention=port._find_convention())
         return replace(port, layouts=port._find_layouts())
+
+    def reloaded(self) -> Self:
+        return self if self._read() == self.content else self.opened()
+
+    def _read(self) -> bytes:
+        if not (self.path.is_file() and is_68000_object(self.path)):  # as during a build
+            raise InputError("this is no longer a 68000 object file", self.path)
+        return self.path.read_bytes()
 
     def _find_convention(self) -> Convention:
         """The one under which a short trace gets furthest. A wrong one fails almost at once."""

@@ -16,6 +16,7 @@ from conformance.subjects.m68k.memory_map import ADDRESS_SPACE, DISPLAY, PAGE, S
 CLOSELY_WATCHED_CYCLES = 10_000  # at the start of each call
 _RETRACED_CYCLES = 20_000_000
 _LONGEST_RUN = 20_000_000  # Ctrl-C is heard between two
+_PENALTY = 1_000  # for each served call, which is slow here, so that a loop of them ends soon too
 _TRAP_CYCLES = 4
 _ILLEGAL = b"\x4a\xfc"
 _CALLERS_FRAME = bytes(range(0xC0, 0xE0))
@@ -125,17 +126,18 @@ class Processor:
         except BadAccess as access:
             raise self._explain(access) from None
 
-    def _run_until(self, deadline: int) -> bool:
+    def _run_until(self, deadline: int, penalty: int = _PENALTY) -> bool:
         while (left := deadline - self.cycles) > 0:
             if self.run_for(min(left, _LONGEST_RUN)):
                 return True
+            deadline -= penalty
         return False
 
     def _run_closely(self, deadline: int) -> bool:
         self._trail.clear()
         self.bus.watch_closely(self._trail.append)
         try:
-            return self._run_until(deadline)
+            return self._run_until(deadline, penalty=0)
         finally:
             self.bus.watch_closely(None)
             if not self._vetted.issuperset(self._trail):

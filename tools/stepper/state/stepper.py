@@ -126,6 +126,7 @@ class Stepper:
             if not (loaded := self.watcher and self.watcher.poll()):
                 return
             old_cursor, old = self.cursor, self.reading
+            self._targets = [target.reloaded() for target in self._targets]
             self.reading = Reading(loaded, self._targets, old_cursor.place)
         except InputError as error:
             self._reload_error, self.message = error, ""
