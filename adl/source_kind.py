@@ -13,12 +13,16 @@ class Kind(StrEnum):
     PICTURE = "a picture"
 
 
-SUFFIXES = {".py": Kind.PROGRAM, ".jltrace": Kind.TRACE, ".adl": Kind.ADL}
-SUFFIXES |= {".yaml": Kind.SYNTH, ".yml": Kind.SYNTH}
+SUFFIXES = {".py": Kind.PROGRAM, ".c": Kind.PROGRAM, ".jltrace": Kind.TRACE}
+SUFFIXES |= {".adl": Kind.ADL, ".yaml": Kind.SYNTH, ".yml": Kind.SYNTH}
 
 
 def kind_of(path: Path) -> Kind:
     return Kind.ADL if path.is_dir() else SUFFIXES.get(path.suffix.lower(), Kind.PICTURE)
+
+
+def is_c(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() == ".c" and not path.is_dir()
 
 
 def files_in(root: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 import functools
 import math
 import random
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from adl.options import ArtOptions
+from adl.source_kind import is_c
 from tools.art_options import ART_OPTIONS
 
 if TYPE_CHECKING:
@@ -44,13 +46,25 @@ def _duration(text: str) -> float:
     return float(click.FloatRange(0, 10**7, min_open=True).convert(finite(text), None, None))
 
 
+def _macro(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z_]\w*(\([\w ,.]*\))?(=.*)?", text):
+        raise click.BadParameter("write it as NAME or NAME=VALUE")
+    return text
+
+
 class ProgramCommand(click.Command):
-    """Whatever follows `--` is the program's own arguments."""
+    """Whatever follows `--` is the program's own arguments. A C game can be several files."""
+
+    allow_extra_args = True
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         at = args.index("--") if "--" in args else len(args)
         theirs = [part for argument in args[at + 1 :] for part in ("--argument", argument)]
-        return super().parse_args(ctx, [*theirs, *args[:at]])
+        extra = super().parse_args(ctx, [*theirs, *args[:at]])
+        if others := [name for name in extra if not is_c(Path(name))]:
+            ctx.fail(f"Got an extra argument ({others[0]}); only .c files can be given together")
+        ctx.params["more_files"] = tuple(map(Path, extra))
+        return []
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return [*super().collect_usage_pieces(ctx), "[-- ARG...]"]
@@ -65,6 +79,19 @@ class SourceOptions(ArtOptions):
     timeout: float | None = None
     arguments: tuple[str, ...] = ()
     keys: str | None = None
+    more_files: tuple[Path, ...] = ()  # a C game's, after its first
+    include_folders: tuple[Path, ...] = ()
+    defines: tuple[str, ...] = ()
+    shared_rand: bool = False
+
+    def files(self) -> list[Path]:
+        return [*super().files(), *self.more_files]
+
+    def c_flags(self) -> list[str]:
+        """Those that were given, as they would be typed."""
+        flags = [part for folder in self.include_folders for part in ("-I", str(folder))]
+        flags += [part for define in self.defines for part in ("-D", define)]
+        return [*flags, "--shared-rand"] if self.shared_rand else flags
 
 
 @dataclass(frozen=True)
@@ -123,7 +150,7 @@ def _gathered(
         def gather(**values: Any) -> Any:
             # From the context, since two holders can share an option, as with --color-bits.
             given, names = click.get_current_context().params, [f.name for f in fields(holder)]
-            gathered = holder(**{name: given[name] for name in names})
+            gathered = holder(**{name: given[name] for name in names if name in given})
             rest = {name: value for name, value in values.items() if name not in names}
             return command(**rest, **{argument: gathered})
 
@@ -159,10 +186,37 @@ int_bits_option = click.option(
 force_option = click.option(
     "--force", is_flag=True, help="Replace a file even if it cannot be made again."
 )
-# `ProgramCommand` turns what follows `--` into these.
-arguments_option = click.option("--argument", "arguments", multiple=True, hidden=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
+_PROGRAM_OPTIONS = (
+    click.option(
+        "-I",
+        "include_folders",
+        type=FOLDER,
+        multiple=True,
+        metavar="DIR",
+        help="Look here too for a C game's headers.",
+    ),
+    click.option(
+        "-D",
+        "defines",
+        type=_macro,
+        multiple=True,
+        metavar="NAME[=VALUE]",
+        help="Define a macro in a C game.",
+    ),
+    click.option(
+        "--shared-rand", is_flag=True, help="Give every build of a C game the same rand()."
+    ),
+    # `ProgramCommand` turns what follows `--` into these.
+    click.option("--argument", "arguments", multiple=True, hidden=True),
+)
+play_options = _gathered(
+    "options",
+    SourceOptions,
+    click.option("--frames", type=click.IntRange(min=1), metavar="N", help="Stop after N frames."),
+    *_PROGRAM_OPTIONS,
+)
 source_options = _gathered(
     "options",
     SourceOptions,
@@ -194,7 +248,7 @@ source_options = _gathered(
     single_option(
         "--keys", metavar="SCRIPT", help='Keys held from each frame on: "10:right 40:right+up 60:"'
     ),
-    arguments_option,
+    *_PROGRAM_OPTIONS,
 )
 
 target_options = _gathered(

@@ -10,7 +10,7 @@ from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 from adl.messages.quoting import printable
-from adl.source_kind import Kind, files_in, kind_of
+from adl.source_kind import Kind, files_in, is_c, kind_of
 from conformance.api.calls import CUT_OFF, INIT, PRESENT
 from conformance.record.each_port import USUAL_PORT, Files, runs_on
 from conformance.record.key_script import read_script
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from adl.imaging.drawable import Drawable
 
 FRAMES_AFTER_KEYS = 60  # a key script gets at least this long to show its effect
+_OBSERVATIONS_SHOWN = 4
 DEMO = Path(__file__).parent / "demo" / "night_flight.py"
 
 
@@ -100,7 +101,7 @@ class ProgramSource(Source):
             note_read(path)
         is_forgiven = self.forgiving and runs[0].recording.frames == self.play.frames
         if (error := runs[0].error) and all(run.error for run in runs) and not is_forgiven:
-            raise error
+            raise _after_what_was_seen(error, runs)
         return self._refuse_no_frame(runs)
 
     @property
@@ -175,6 +176,15 @@ class ArtSource(SameEverywhere):
         return list(self.drawable.notes)
 
 
+def _after_what_was_seen(error: InputError, runs: Sequence[Run]) -> InputError:
+    observations = (seen for run in runs for seen in run.evidence.observations[::-1])
+    lines = {
+        seen.origin: f"\n  seen before that: {seen}" for seen in observations if not seen.is_hint
+    }
+    cause = error.cause + "".join(list(lines.values())[:_OBSERVATIONS_SHOWN])
+    return InputError(cause, error.file, error.line, error.column) if lines else error
+
+
 def _record_in_turn(name: str, sources: Sequence[SameEverywhere]) -> Recording:
     with progress(f"reading {name}", None):
         return Recording(name, chain.from_iterable(source.steps() for source in sources))
@@ -219,7 +229,16 @@ def open_all(
         given.stat()  # a missing file is the same error for every kind
     for given in filter(None, [*paths, *options.files()]):
         note_read(given)
+    c_files = [path for path in (*paths, *options.more_files) if path and is_c(path)]
+    if options.more_files and not is_c(paths[0]):
+        raise InputError("only .c files can be given together", paths[0])
+    if options.c_flags() and not c_files:
+        raise InputError("-I, -D and --shared-rand are only for a game in C", paths[0])
     paths = [each for path in paths for each in _opened_up(path)]
+    # All the .c files are one game, which takes the place of the first.
+    paths = [
+        path for at, path in enumerate(paths) if not (is_c(path) and any(map(is_c, paths[:at])))
+    ]
     kinds = [kind_of(path or DEMO) for path in paths]
     refuse_unused(options, kinds, paths[0])
     if (options.arguments or options.keys) and Kind.PROGRAM not in kinds:
@@ -230,8 +249,8 @@ def open_all(
         if path is None or kind == Kind.PROGRAM:
             # What a baseline holds must come out the same next time, high scores and all.
             files = Files.UNDO if baseline else Files.KEEP
-            program = PythonProgram(name, path or DEMO)
-            sources.append(ProgramSource(name, options, program, baseline, files))
+            program = _c_game(c_files, options) if is_c(path) else PythonProgram(name, path or DEMO)
+            sources.append(ProgramSource(program.name, options, program, baseline, files))
         elif kind == Kind.TRACE:
             sources.append(TraceSource(name, options, path))
         elif baseline and baseline.recording.cut_off and not options.frames:
@@ -239,6 +258,17 @@ def open_all(
         else:
             sources += _open_art(path, options)
     return sources
+
+
+def _c_game(files: Sequence[Path], options: SourceOptions) -> Program:
+    from conformance.c_games.game import CProgram
+    from conformance.c_games.settings import Settings
+
+    for folder in options.include_folders:
+        folder.stat()
+    game = CProgram(files, Settings(options.include_folders, options.defines, options.shared_rand))
+    game.name = printable(game.name)
+    return game
 
 
 def files_not_run(path: Path) -> list[Path]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import merge
-from itertools import islice
+from itertools import combinations, islice
 
 from conformance.api.calls import FRAME_COUNT, READ_DISPLAY
 from conformance.judge.difference import (
@@ -19,7 +19,8 @@ from conformance.record.run import Clue, Observation, Run
 from conformance.trace.printing import call_text
 from conformance.trace.step import Origin
 
-_OBSERVATIONS_SHOWN = 6
+_OBSERVATIONS_SHOWN, _HINTS_SHOWN = 6, 3
+_Line = tuple[object, bool]  # where something was seen, and whether it is only a hint
 
 
 @dataclass
@@ -91,17 +92,15 @@ def find_partings(
         side.ports = [port for port in order if any(port in run.ports for run in side.runs)]
     # The rest are held against most of the ports, or else against the first run that did not fail.
     usual = max(sides, key=lambda side: (not side.run.error, 2 * len(side.ports) > len(order)))
-    partings = [
-        _Explainer(side, usual, len(sides) == 2).explain() for side in sides if side is not usual
-    ]
+    partings = [_Explainer(side, usual, sides).explain() for side in sides if side is not usual]
     return sorted(partings, key=lambda parting: parting.frame)
 
 
 class _Explainer:
-    def __init__(self, odd: Side, usual: Side, are_all: bool) -> None:
-        self.odd, self.usual = odd, usual
+    def __init__(self, odd: Side, usual: Side, sides: list[Side]) -> None:
+        self.odd, self.usual, self.sides = odd, usual, sides
         self.here = f"on {', '.join(odd.ports)}"
-        is_many = are_all and len(usual.ports) > 1
+        is_many = len(sides) == 2 and len(usual.ports) > 1
         self.there = "elsewhere" if is_many else f"on {', '.join(usual.ports)}"
         counts = len(odd.hashes), len(usual.hashes)
         pairs = enumerate(zip(odd.hashes, usual.hashes, strict=False))
@@ -120,16 +119,38 @@ class _Explainer:
         return f"{here} {self.here} and {there} {self.there}"
 
     def _seen(self) -> Iterator[tuple[str, str]]:
-        for side in (self.odd, self.usual):
-            end = side.run.recording.calls_of(self.parting.frame).stop
-            other = (self.usual if side is self.odd else self.odd).run.evidence.observations
-            shared = {each[1:] for each in other}  # it went wrong alike on both sides
-            for seen in side.run.evidence.observations:
-                if seen.position <= end and seen[1:] not in shared:
-                    self.parting.observations.append(seen)
-                    if len(self.parting.observations) <= _OBSERVATIONS_SHOWN:
-                        place = f"{seen.origin}: " if seen.origin else ""
-                        yield "seen", f"{place}{seen.text}, on {', '.join(side.ports)}"
+        odd, usual = (self._seen_by(side.runs) for side in (self.odd, self.usual))
+        # What only some of the usual runs saw did them no harm.
+        usual = {line: each for line, each in usual.items() if len(each) == len(self.usual.runs)}
+        lines = odd | usual | {line: odd[line] + usual[line] for line in odd.keys() & usual}
+        firsts = {line: each[0][0] for line, each in lines.items()}
+        called_from = self.parting.origin.lines if self.parting.origin else ()
+
+        def rank(line: _Line) -> tuple[bool, bool, bool, int]:
+            seen = firsts[line]
+            is_near = seen.origin is not None and seen.origin[:2] in called_from
+            is_late = self.parting.index is not None and seen.position > self.parting.index
+            return is_late, line in odd and line in usual, not is_near, -seen.position
+
+        ranked = sorted(lines, key=rank)
+        faults = [line for line in ranked if not firsts[line].is_hint]
+        hints = [line for line in ranked if firsts[line].is_hint and (line[0], False) not in lines]
+        self.parting.observations = [seen for line in faults for seen, _ in lines[line]]
+        for line in (*faults[:_OBSERVATIONS_SHOWN], *hints[:_HINTS_SHOWN]):
+            ports = [port for _, run in lines[line] for port in run.ports]
+            ordered = ", ".join(port for port in self.odd.ports + self.usual.ports if port in ports)
+            yield "hint" if line[1] else "seen", f"{firsts[line]}, on {ordered}"
+
+    def _seen_by(self, runs: list[Run]) -> dict[_Line, list[tuple[Observation, Run]]]:
+        """Up to the end of the frame that parts."""
+        lines: dict[_Line, list[tuple[Observation, Run]]] = {}
+        for run in runs:
+            end = run.recording.calls_of(self.parting.frame).stop
+            for seen in run.evidence.observations:
+                if seen.position <= end:
+                    place = seen.origin[:2] if seen.origin else seen.text
+                    lines.setdefault((place, seen.is_hint), []).append((seen, run))
+        return lines
 
     def _calls(self) -> Iterator[tuple[str, str]]:
         recordings = self.odd.run.recording, self.usual.run.recording
@@ -166,23 +187,50 @@ class _Explainer:
         for side in (self.odd, self.usual):
             for error in dict.fromkeys(str(run.error) for run in side.runs if run.error):
                 first, *rest = error.splitlines()
-                yield "error", f"{first}, on {', '.join(side.ports)}"
+                ports = {port for run in side.runs if str(run.error) == error for port in run.ports}
+                yield "error", f"{first}, on {', '.join(p for p in side.ports if p in ports)}"
                 yield from (("error", line) for line in rest)
         if odd.recording.frames != usual.recording.frames:
             counts = self._both(odd.recording.frames, usual.recording.frames)
             yield "found", f"the frame count is {counts}"
 
     def _cause(self) -> Iterator[tuple[str, str]]:
-        odd, usual = (_answers(side.run, self.parting.frame) for side in (self.odd, self.usual))
+        self.parting.same_build = self.odd.run.traits == self.usual.run.traits
+        harmless = self._harmless_clues()
+        answers = [list(_answers(side.run, self.parting.frame)) for side in (self.odd, self.usual)]
+        telling = [[clue for clue in each if clue.what not in harmless] for each in answers]
+        cause = self._first_different_answer(*telling)
+        yield from (("cause", text) for text in cause)
+        builds = [{run.traits for run in side.runs} for side in self.sides]
+        if len(set().union(*builds)) == len(builds) > 3 and all(len(each) == 1 for each in builds):
+            if not (cause or self.parting.observations):
+                yield "cause", "no two builds agree, as when memory is read before it has been set"
+        else:
+            yield from self._traits_in_common()
+        if not (cause or self.parting.observations):
+            yield from (("hint", text) for text in self._first_different_answer(*answers))
+
+    def _harmless_clues(self) -> set[str]:
+        """Most likely: builds that were told otherwise still drew the same, and one side parts."""
+        harmless: set[str] = set()
+        for side in self.sides if len(self.sides) == 2 else ():
+            for one, other in combinations(side.runs, 2):
+                if one.traits != other.traits:
+                    pairs = zip(one.evidence.clues, other.evidence.clues, strict=False)
+                    harmless |= {a.what for a, b in pairs if a.answer != b.answer}
+        return harmless
+
+    def _first_different_answer(self, odd: list[Clue], usual: list[Clue]) -> list[str]:
         for one, other in zip(odd, usual, strict=False):
             if one.what != other.what:
                 break  # the runs have gone separate ways, so their answers no longer pair up
             if one.answer != other.answer:
                 place = f", at {one.origin}" if one.origin else ""
-                yield "cause", f"{one.what} gave {self._both(one.answer, other.answer)}{place}"
-                yield from [("cause", one.advice)] if one.advice else []
-                break
-        self.parting.same_build = self.odd.run.traits == self.usual.run.traits
+                answers = f"{one.what} gave {self._both(one.answer, other.answer)}{place}"
+                return [answers, one.advice] if one.advice else [answers]
+        return []
+
+    def _traits_in_common(self) -> Iterator[tuple[str, str]]:
         for side, rest in ((self.odd, self.usual), (self.usual, self.odd)):
             elsewhere = {trait for run in rest.runs for trait in run.traits}
             common = [t for t in side.run.traits if all(t in run.traits for run in side.runs)]

@@ -178,7 +178,7 @@ def observed(runs: Sequence[Run], partings: Sequence[Parting]) -> list[Note]:
     explaining = {seen[1:] for parting in partings for seen in parting.observations}
     for run in runs:
         for seen in run.evidence.observations:
-            if seen[1:] not in explaining:
+            if seen[1:] not in explaining and not seen.is_hint:
                 frame = run.recording.frame_of(seen.position)
                 new = Note("observed", seen.text, "", seen.position, frame, seen.origin)
                 notes.setdefault(seen[1:], new).ports += run.ports

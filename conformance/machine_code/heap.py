@@ -15,7 +15,7 @@ from conformance.machine_code.memory import Fault, Memory
 
 GUARD_SIZE = 32
 _GUARD = b"\xfd" * GUARD_SIZE
-_ALIGNMENT = 16
+ALIGNMENT = 16
 
 
 @dataclass
@@ -108,5 +108,5 @@ class Heap:
 def _slot_size(size: int) -> int:
     """One of eight sizes between each power of two and the next, so that slots get reused."""
     needed = size + 2 * GUARD_SIZE
-    step = max(_ALIGNMENT, 1 << needed.bit_length() - 4)
+    step = max(ALIGNMENT, 1 << needed.bit_length() - 4)
     return -(-needed // step) * step

@@ -26,12 +26,13 @@ from conformance.record.journal import Journal
 from conformance.record.keys import Keys, KeyTime
 from conformance.record.program import Build
 from conformance.record.recorder import Recorder
-from conformance.record.run import Clue, Observation, Remark
+from conformance.record.run import AskedKey, Clue, Observation, Remark
 from conformance.record.surroundings import Surroundings
 from conformance.trace.step import Step
 from joey.errors import InputError
 
-STEPS, CLUE, OBSERVATION, ERROR, OWN_MACHINE, READ, WRITE, ASK_KEYS, FINISHED = range(9)
+STEPS, CLUE, OBSERVATION, ERROR, OWN_MACHINE, READ, WRITE, ASK_KEYS, ASKED_KEY, FINISHED = range(10)
+OVERDUE = "overdue"  # from the parent, which otherwise sends only keys
 UNWIND_SECONDS = 1.0
 _BATCH_STEPS = 256
 
@@ -66,6 +67,7 @@ class Channel:
         self._time = KeyTime()
         self._closed = False
         self._answers: SimpleQueue[set[str]] = SimpleQueue()
+        self.recorder = Recorder(self.send_step, self.held_keys, self.job.port, self.send_remark)
         threading.Thread(target=self._listen, args=[incoming], daemon=True).start()
 
     def send(self, kind: int | None = None, value: object = None) -> None:
@@ -92,6 +94,8 @@ class Channel:
         if isinstance(remark, Clue | Observation):
             kind = CLUE if isinstance(remark, Clue) else OBSERVATION
             self.send(kind, remark._asdict() | {"origin": _plain(remark.origin)})
+        elif isinstance(remark, AskedKey):
+            self.send(ASKED_KEY, remark.name)
         else:
             self.send(*((ERROR, remark) if isinstance(remark, InputError) else (OWN_MACHINE,)))
 
@@ -117,11 +121,13 @@ class Channel:
 
     def _listen(self, incoming: BinaryIO) -> None:
         with suppress(EOFError):
-            while True:
-                self._answers.put(pickle.load(incoming))
+            while (message := pickle.load(incoming)) != OVERDUE:
+                self._answers.put(message)
+            if not self.recorder.interrupt:
+                kill_with_descendants(os.getpid())
         # The parent is done, or has died. Let the program's `finally` blocks run, then make sure.
         self._closed = True
-        _thread.interrupt_main()
+        (self.recorder.interrupt or _thread.interrupt_main)()
         self._answers.put(set())
         time.sleep(UNWIND_SECONDS)
         kill_with_descendants(os.getpid())
@@ -142,8 +148,7 @@ def kill_with_descendants(leader: int) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, lambda *_: sys.exit())
     channel = Channel()
-    job = channel.job
-    recorder = Recorder(channel.send_step, channel.held_keys, job.port, channel.send_remark)
+    job, recorder = channel.job, channel.recorder
     journal = Journal(job.journal) if job.journal else None
     watch = Surroundings(recorder, journal, partial(channel.send, READ), channel.before_change)
     watch.__enter__()  # and never left, since the program's exit handlers are part of the run

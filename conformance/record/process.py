@@ -79,19 +79,24 @@ def program_steps(
                 case host.OBSERVATION:
                     seen = Observation(**value | {"origin": _origin(value["origin"])})
                     evidence.observations.append(seen)
+                case host.ASKED_KEY:
+                    evidence.keys_asked.add(value)
                 case host.OWN_MACHINE:
                     evidence.had_own_machine = True
                 case host.READ:
                     evidence.files_read.add(value)
                 case host.WRITE:
                     raise WantsToWrite
+                case host.ERROR if watchdog.fired:
+                    cause = f"{_overdue(patience)}\n  {value.cause}"
+                    raise Stuck(cause, value.file, value.line)
                 case host.ERROR:
                     raise value
                 case host.FINISHED:
                     return
         status = child.wait()
         if watchdog.fired:
-            raise Stuck(f"no jlStagePresent in {patience:g} s; --timeout allows it longer", program)
+            raise Stuck(_overdue(patience), program)
         how = signal.strsignal(-status) if status < 0 else f"status {status}"
         raise InputError(f"the program's process ended abruptly: {how}", program)
     finally:
@@ -107,9 +112,13 @@ def program_steps(
             child.wait()
 
 
+def _overdue(patience: float | None) -> str:
+    return f"no jlStagePresent in {patience:g} s; --timeout allows it longer"
+
+
 def _tell(child: subprocess.Popen[bytes], message: object) -> None:
     assert child.stdin
-    with suppress(OSError):  # it has ended, and the missing reply will say why
+    with suppress(OSError, ValueError):  # it has ended, and the missing reply will say why
         child.stdin.write(pickle.dumps(message))
         child.stdin.flush()
 
@@ -133,6 +142,10 @@ class _Watchdog:
     def _watch(self, child: subprocess.Popen[bytes], patience: float | None) -> None:
         while not self.stop.wait(0.1):
             self.fired = patience is not None and time.monotonic() - self.last_present > patience
+            if self.fired:  # a program that can say where it is stuck gets a moment to do so
+                threading.Thread(target=_tell, args=[child, host.OVERDUE], daemon=True).start()
+                if self.stop.wait(host.UNWIND_SECONDS):
+                    return
             if self.fired or (self.cancel and self.cancel.is_set()):
                 host.kill_with_descendants(child.pid)
                 return

@@ -26,7 +26,7 @@ from conformance.api.calls import (
 )
 from conformance.api.description import BOOL, NULL, STAGE, Call, Role
 from conformance.record.origins import python_origin
-from conformance.record.run import Clue, Observation, Remark
+from conformance.record.run import AskedKey, Clue, Observation, Remark
 from conformance.reference.surface import HEIGHT, Bytes
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step
 from conformance.trace.step import Origin, Step
@@ -35,7 +35,7 @@ from joey.arguments import FilePath, file_path
 from joey.registry import entry_point, find_port
 
 MAX_CLUES = 10_000  # kept for one run; the first that differs is seldom late
-MAX_OBSERVATIONS = 200
+MAX_OBSERVATIONS = 200  # and as many hints, and as many names of keys
 
 
 class Recorder:
@@ -51,13 +51,16 @@ class Recorder:
         self.port = find_port(port)
         self.held_keys = held_keys
         self.locate: Callable[[], Origin | None] = python_origin
+        # Called from another thread, to have the program raise an error that says where it is.
+        self.interrupt: Callable[[], None] | None = None
         self.slots: dict[str, int] = {}  # by the real path of each file that was saved
         self.saved_hashes: dict[int, int] = {}  # by slot
         self.is_loading = False  # a surface, so the file is not being read as bytes
         self._emit = emit
         self.remark = remark
         self._steps = self._clues = 0
-        self._observed: set[object] = set()
+        self._observed: dict[bool, set[object]] = {False: set(), True: set()}
+        self._keys_asked: set[str] = set()
 
     def machine(self, port: str | None = None, config: jlConfigT | None = None) -> Machine:
         if port is not None:
@@ -74,13 +77,18 @@ class Recorder:
         if self._clues <= MAX_CLUES:
             self.remark(Clue(self._steps, what, answer, self.locate(), advice))
 
-    def observe(self, text: str, origin: Origin | None = None) -> None:
+    def observe(self, text: str, origin: Origin | None = None, is_hint: bool = False) -> None:
         """Something went wrong, and the program goes on. A line is reported once."""
-        origin = origin or self.locate()
+        origin, observed = origin or self.locate(), self._observed[is_hint]
         key = origin[:2] if origin else text
-        if key not in self._observed and len(self._observed) < MAX_OBSERVATIONS:
-            self._observed.add(key)
-            self.remark(Observation(self._steps, text, origin))
+        if key not in observed and len(observed) < MAX_OBSERVATIONS:
+            observed.add(key)
+            self.remark(Observation(self._steps, text, origin, is_hint))
+
+    def asked_about(self, key: str) -> None:
+        if key not in self._keys_asked and len(self._keys_asked) < MAX_OBSERVATIONS:
+            self._keys_asked.add(key)
+            self.remark(AskedKey(key))
 
     def reach_through(self, owner: str, real: object, name: str) -> Any:
         value = getattr(real, name)

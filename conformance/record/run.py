@@ -27,13 +27,21 @@ class Observation(NamedTuple):
     position: int
     text: str
     origin: Origin | None
+    is_hint: bool = False  # often harmless, so worth showing only where something fails
+
+    def __str__(self) -> str:
+        return f"{self.origin}: {self.text}" if self.origin else self.text
+
+
+class AskedKey(NamedTuple):
+    name: str
 
 
 class OwnMachine:
     """The program made a `Machine` of its own, whose calls are not recorded."""
 
 
-Remark = Clue | Observation | OwnMachine | InputError
+Remark = Clue | Observation | AskedKey | OwnMachine | InputError
 
 
 @dataclass
@@ -43,6 +51,7 @@ class Evidence:
     clues: list[Clue] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
     files_read: set[str] = field(default_factory=set)
+    keys_asked: set[str] = field(default_factory=set)  # by name, as only a C game does
     counted_blanks: bool = False
     asked_for_keys: bool = False
     read_display: bool = False
@@ -71,6 +80,8 @@ class Evidence:
             self.clues.append(remark)
         elif isinstance(remark, Observation):
             self.observations.append(remark)
+        elif isinstance(remark, AskedKey):
+            self.keys_asked.add(remark.name)
         else:
             self.had_own_machine = True
 

@@ -6,8 +6,8 @@ from tools.options import (
     PATH,
     ProgramCommand,
     SourceOptions,
-    arguments_option,
     force_option,
+    play_options,
     single_option,
     trace_path,
 )
@@ -19,16 +19,14 @@ from tools.options import (
     "-o", "--output", type=PATH, metavar="TRACE", callback=trace_path, help="Record the play."
 )
 @single_option("--port", metavar="P", help="The machine to play on (hosted).")
-@click.option("--frames", type=click.IntRange(min=1), metavar="N", help="Stop after N frames.")
 @force_option
-@arguments_option
+@play_options
 def run(
     program: Path,
     output: Path | None,
     port: str | None,
-    frames: int | None,
     force: bool,
-    arguments: tuple[str, ...],
+    options: SourceOptions,
 ) -> None:
     """Play a program live, with the keyboard.
 
@@ -37,5 +35,4 @@ def run(
     from conformance.subjects.targets import port_target
     from tools.play.window import play
 
-    options = SourceOptions(frames=frames, arguments=arguments)
     play(program, port_target(port or "hosted").port, options, output, force)

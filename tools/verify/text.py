@@ -103,7 +103,7 @@ def disagreement_json(found: Disagreement) -> dict[str, Any]:
 
 def parting_json(parting: Parting) -> dict[str, Any]:
     place = {name: getattr(parting, name) for name in ("ports", "others", "frame", "index")}
-    labels = ("seen", "call", "from", "found", "error", "cause")
+    labels = ("seen", "hint", "call", "from", "found", "error", "cause")
     return place | {label: parting.fact(label) for label in labels}
 
 

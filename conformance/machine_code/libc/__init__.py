@@ -8,6 +8,7 @@ pass an integer through `DataModel.wrap`.
 from conformance.machine_code.libc import (
     allocation,
     arithmetic,
+    descriptors,
     formatting,
     maths,
     numbers,
@@ -18,10 +19,7 @@ from conformance.machine_code.libc import (
 from conformance.machine_code.libc.files import Files
 from conformance.machine_code.libc.library import Function, Library, NextArgument
 
-FUNCTIONS: dict[str, Function] = {
-    function.name: function
-    for part in (allocation, arithmetic, formatting, maths, numbers, scanning, stdio, strings)
-    for function in part.serves.functions
-}
+_PARTS = (allocation, arithmetic, descriptors, formatting, maths, numbers, scanning, stdio, strings)
+FUNCTIONS = {function.name: function for part in _PARTS for function in part.serves.functions}
 
 __all__ = ["FUNCTIONS", "Files", "Function", "Library", "NextArgument"]

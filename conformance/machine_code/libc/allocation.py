@@ -1,5 +1,6 @@
 """`malloc` and its kin."""
 
+from conformance.machine_code.heap import ALIGNMENT
 from conformance.machine_code.libc import errors
 from conformance.machine_code.libc.library import Library, Served
 
@@ -12,6 +13,11 @@ def malloc(library: Library, size: int) -> int:
     if not address:
         library.set_errno(errors.ENOMEM)
     return address
+
+
+@serves("void *aligned_alloc(size_t, size_t)")
+def aligned_alloc(library: Library, alignment: int, size: int) -> int:
+    return malloc(library, size) if alignment <= ALIGNMENT else 0
 
 
 @serves("void *calloc(size_t, size_t)")

@@ -88,6 +88,11 @@ class Files:
             raise Fault("the FILE pointer is " + ("not that of an open file" if handle else "NULL"))
         return self._streams[handle]
 
+    def descriptor(self, number: int) -> Stream:
+        if number + 1 not in self._streams:
+            raise OSError(errno.EBADF, "not open")
+        return self._streams[number + 1]
+
     def path(self, name: bytes, changing: bool) -> Path:
         path = self._policy(os.fsdecode(name), changing)
         if path is None:

@@ -35,6 +35,7 @@ class Loaded:
     remarks: list[str] = field(default_factory=list)
     parts: list[tuple[int, str]] = field(default_factory=list)  # each drawable's first frame
     changes: Changes | None = None  # from the baseline, if there is one
+    code: Sequence[Path] = ()  # a program's files, headers and all
 
     def __post_init__(self) -> None:
         self.parts = self.parts or [(0, self.recording.name)]
@@ -52,7 +53,9 @@ class Loaded:
         """That the calls were made from, or that the program read from the working folder."""
         read = (file for run in self.runs for file in run.evidence.files_read)
         near = {file for file in read if Path(file).is_relative_to(Path.cwd())}
-        return near.union(*(outline.files for outline in self.outlines.values()))
+        return near.union(
+            map(str, self.code), *(outline.files for outline in self.outlines.values())
+        )
 
 
 def load(
@@ -79,6 +82,8 @@ def load(
     if len(sources) > 1:
         runs = [Run([], Recording(str(path), chain.from_iterable(recordings)))]
     loaded = Loaded(runs, remarks, parts)
+    if isinstance(sources[0], ProgramSource):
+        loaded.code = sources[0].program.files
     if stored:
         limit = options.frames if len(sources) == 1 else None
         loaded.changes = Changes(stored.recording, loaded.outlines[loaded.recording], limit)

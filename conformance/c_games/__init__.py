@@ -1,0 +1,1 @@
+"""Games written in C, built as each machine's compiler would build them, and run."""

@@ -1,0 +1,1 @@
+"""From C files to a program image. This runs in the parent process."""

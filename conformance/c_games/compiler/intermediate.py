@@ -1,0 +1,76 @@
+"""Small changes to LLVM's intermediate text, made before it is optimized. No flag does these."""
+
+import re
+
+from conformance.c_games.models import CModel
+
+_INSTRUCTION = re.compile(r"^  .*\bpoison\b.*", re.MULTILINE)
+_SHIFT = re.compile(
+    r"^  (?P<result>%[\w.]+) = (?P<kind>shl|lshr|ashr)(?: nsw| nuw)* i(?P<width>16|32|64) "
+    r"(?P<value>[^ ,]+), (?P<count>%[\w.]+|-?\d+)(?P<rest>.*)",
+    re.MULTILINE,
+)
+_BYTE_ALIGNED = re.compile(r"^((?:@|  %[\w.]+ = alloca ).*, align )1\b", re.MULTILINE)
+_FLOAT_ARITHMETIC = re.compile(r"^  %[\w.]+ = (?:fadd|fsub|fmul|fdiv) ", re.MULTILINE)
+_CLEARS_A_LOCAL = re.compile(r"^  (?:store|call void @llvm.memset).*!annotation ", re.MULTILINE)
+_CHECK_PLACE = re.compile(r"\{ ptr @\.src[.\d]*, i32 (\d+), ")
+_MAIN = re.compile(r"^define [^@]*?(void )?@main\(", re.MULTILINE)
+
+
+def uses_floats(text: str) -> bool:
+    return bool(_FLOAT_ARITHMETIC.search(text))
+
+
+def checked_lines(text: str) -> set[int]:
+    return set(map(int, _CHECK_PLACE.findall(text)))
+
+
+def adjust(text: str, model: CModel) -> str:
+    if not model.zeroes_locals:
+        text = _CLEARS_A_LOCAL.sub(lambda line: _with_junk(line[0], model.junk), text)
+    # A constant shift that goes too far is "poison", which lets the optimizer delete what follows.
+    text = _INSTRUCTION.sub(lambda line: re.sub(r" poison\b", " zeroinitializer", line[0]), text)
+    text = _SHIFT.sub(lambda shift: _defined_shift(shift, model.wraps_shift_counts), text)
+    # Every variable starts at an even address, so that an odd one is the game's own doing.
+    text = _BYTE_ALIGNED.sub(r"\g<1>2", text)
+    # Nothing is inlined, so a C99 `inline` function needs a body of its own.
+    text = re.sub(r"(?m)^define available_externally ", "define weak ", text)
+    # One call must not stand for two on different lines.
+    text = re.sub(r"(?m)^(attributes #\d+ = \{)(?=.*\"frame-pointer\")", r"\1 nomerge", text)
+    if main := _MAIN.search(text):
+        text += f"@joey_main_returns_status = constant i8 {0 if main[1] else 1}\n"
+    return text
+
+
+def _with_junk(line: str, junk: int) -> str:
+    """In place of the zeros that clang gives a variable with no value. A pointer stays NULL."""
+    line = re.sub(r"store (float|double) [^,]+", rf"store \1 {junk}.0", line)
+    return re.sub(
+        r"(?:(?<=store )|(?<=, ))i(8|16|32|64) 0,",
+        lambda zero: f"i{zero[1]} u0x{f'{junk:X}' * (int(zero[1]) // 8)},",
+        line,
+        count=1,
+    )
+
+
+def _defined_shift(shift: re.Match[str], wraps: bool) -> str:
+    """Too great a count wraps round on a 386 or an Arm. A 68000 or 65816 shifts every bit out."""
+    result, kind, width, value, count, rest = shift.groups()
+    last, integer = int(width) - 1, f"i{width}"
+    if count.isdigit() and int(count) <= last:
+        return shift[0]
+    name = f"%shift.{result[1:]}"
+    if wraps:
+        steps = [
+            f"{name} = and {integer} {count}, {last}",
+            f"{result} = {kind} {integer} {value}, {name}",
+        ]
+    else:
+        gone = f"ashr {integer} {value}, {last}" if kind == "ashr" else f"and {integer} {value}, 0"
+        steps = [
+            f"{name}.near = icmp ule {integer} {count}, {last}",
+            f"{name}.kept = {kind} {integer} {value}, {count}",
+            f"{name}.gone = {gone}",
+            f"{result} = select i1 {name}.near, {integer} {name}.kept, {integer} {name}.gone",
+        ]
+    return "\n".join(f"  {step}{rest}" for step in steps)

@@ -1,0 +1,1 @@
+#include <joey/joey.h>

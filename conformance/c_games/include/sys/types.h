@@ -1,0 +1,10 @@
+#ifndef __JOEY_SYS_TYPES_H
+#define __JOEY_SYS_TYPES_H
+#include <stddef.h>
+#include <stdint.h>
+typedef long ssize_t, off_t, time_t, clock_t;
+typedef unsigned char u_char;
+typedef unsigned short u_short, ushort;
+typedef unsigned u_int, uint;
+typedef unsigned long u_long, ulong;
+#endif

@@ -1,0 +1,1 @@
+"""Runs a program image, and serves its calls. This runs in a child process."""

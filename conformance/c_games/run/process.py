@@ -1,0 +1,87 @@
+"""A running game as its served functions see it, and how it starts and ends."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NoReturn
+
+from conformance.c_games.models import CModel
+from conformance.c_games.run.jl_calls import JlCalls
+from conformance.machine_code.libc import Library, formatting, scanning
+from conformance.machine_code.libc.library import Served
+from conformance.machine_code.memory import POINTER, Fault
+from conformance.record.recorder import Recorder
+
+serves = Served()
+
+MAX_FORMAT_ARGUMENTS = 120
+_FETCHED_AS = {"int": b"i", "long": b"l", POINTER: b"l", "long long": b"q", "double": b"d"}
+
+
+class Exit(Exception):
+    """The game ended itself, and reported success."""
+
+
+class StackSmashed(Fault):
+    """It is found as a function returns, so it has no line, and what called that is lost."""
+
+
+@dataclass(kw_only=True)
+class Process(Library):
+    c_model: CModel
+    arguments: Sequence[str]  # the first is its name
+    recorder: Recorder
+    jl: JlCalls
+    microseconds_spent: int = 0  # asleep, or in asking the time
+
+
+@serves("char **joey_arguments(void)")
+def arguments(process: Process) -> int:
+    size = process.memory.model.pointer_size
+    strings = [process.new_string(os.fsencode(each)) for each in process.arguments]
+    table = process.heap.allocate(size * (len(strings) + 1))
+    for index, address in enumerate([*strings, 0]):
+        process.memory.store(POINTER, table + size * index, address)
+    return table
+
+
+@serves("char *joey_argument_types(int, const char *)")
+def argument_types(process: Process, is_scan: int, template: int) -> int:
+    types = (scanning if is_scan else formatting).argument_types(process.memory.string(template))
+    if len(types) > MAX_FORMAT_ARGUMENTS:
+        raise Fault(f"a format takes more than {MAX_FORMAT_ARGUMENTS} arguments")
+    return process.constant(b"".join(_FETCHED_AS[c_type] for c_type in types))
+
+
+@serves("void joey_exit(int)", "void _Exit(int)")
+def exit_game(process: Process, status: int) -> NoReturn:
+    process.heap.check_guards()
+    raise Fault(f"the game exited with status {status}") if status else Exit
+
+
+@serves("void abort(void)")
+def abort(process: Process) -> NoReturn:
+    raise Fault("the game called abort()")
+
+
+@serves("void joey_assertion_failed(const char *)")
+def assertion_failed(process: Process, text: int) -> NoReturn:
+    raise Fault(f"assert({process.memory.string(text).decode(errors='replace')}) failed")
+
+
+@serves("void __stack_chk_fail(void)")
+def stack_smashed(process: Process) -> NoReturn:
+    raise StackSmashed("something wrote past the end of one of this function's arrays")
+
+
+@serves("void joey_first_rand(long)")
+def first_rand(process: Process, value: int) -> None:
+    advice = "Each machine has its own sequence. --shared-rand gives every build the same one."
+    process.recorder.clue("rand()", str(value), advice)
+
+
+@serves("void joey_first_tie(void)")
+def first_tie(process: Process) -> None:
+    order = "in their old order" if process.c_model.stable_qsort else "in another order"
+    advice = "Each C library orders equal items its own way, so break ties in the comparison."
+    process.recorder.clue("qsort()", f"equal items {order}", advice)

@@ -1,0 +1,88 @@
+/* The start and end of a game, and the checks that the compiler adds to it. */
+#include "runtime.h"
+
+struct mailbox joey_mailbox;
+game_int joey_errno;
+unsigned long __stack_chk_guard = 0x5A0DFF00;
+
+game_int main(game_int count, char **arguments, char **environment);
+char **joey_arguments(void);
+const char *joey_argument_types(game_int scanning, const char *format);
+NORETURN void joey_exit(game_int status);
+void joey_check_failed(game_int kind, const void *details, size_t first, size_t second);
+
+extern void (*__init_array_start[])(void), (*__init_array_end[])(void);
+extern void (*__fini_array_start[])(void), (*__fini_array_end[])(void);
+extern const char joey_main_returns_status;
+
+static void (*exit_handlers[32])(void);
+static int exit_handler_count;
+
+WEAK game_int atexit(void (*handler)(void)) {
+    if (exit_handler_count == 32) return -1;
+    exit_handlers[exit_handler_count++] = handler;
+    return 0;
+}
+
+static NORETURN void finish(game_int status) {
+    while (exit_handler_count) exit_handlers[--exit_handler_count]();
+    for (void (**each)(void) = __fini_array_end; each != __fini_array_start;) (*--each)();
+    joey_exit(status);
+}
+
+WEAK NORETURN void exit(game_int status) { finish(status); }
+
+void joey_start(void) {
+    char **arguments = joey_arguments();
+    game_int count = 0;
+    while (arguments[count]) count++;
+    for (void (**each)(void) = __init_array_start; each != __init_array_end; each++) (*each)();
+    game_int status = main(count, arguments, arguments + count);
+    finish(joey_main_returns_status ? status : 0);
+}
+
+WEAK void longjmp(jmp_buf saved, game_int value) { joey_longjmp(saved, value ? value : 1); }
+
+/* Each CPU has its own kind of va_list, so the arguments are fetched here, not in Python. */
+void joey_collect(int scanning, const char *format, va_list arguments) {
+    union slot *slot = joey_mailbox.slots + FIRST_VARIABLE_SLOT;
+    for (const char *type = joey_argument_types(scanning, format); *type; type++, slot++) {
+        if (*type == 'd') slot->real = va_arg(arguments, double);
+        else if (*type == 'q') slot->integer = va_arg(arguments, long long);
+        else if (*type == 'l') slot->integer = va_arg(arguments, long);
+        else slot->integer = va_arg(arguments, int);
+    }
+}
+
+/* Each check's details start with its place. Clearing the line marks it as reported. */
+struct place { const char *file; unsigned line, column; };
+
+#define ONCE(name, kind) \
+    void __ubsan_handle_##name(struct place *place, size_t first, size_t second) { \
+        if (!place->line) return; \
+        place->line = 0; \
+        joey_check_failed(kind, place + 1, first, second); \
+    }
+#define EVERY_TIME(name, kind) \
+    void __ubsan_handle_##name(struct place *place, size_t first, size_t second) { \
+        joey_check_failed(kind, place + 1, first, second); \
+    }
+
+ONCE(add_overflow, '+')
+ONCE(sub_overflow, '-')
+ONCE(mul_overflow, '*')
+ONCE(negate_overflow, 'n')
+ONCE(shift_out_of_bounds, 's')
+ONCE(out_of_bounds, 'i')
+ONCE(implicit_conversion, 'c')
+EVERY_TIME(divrem_overflow, '/')
+
+/* The compiler also checks a struct's address before it reaches a member. A 68000 minds only
+   a load or store of more than a byte. */
+struct access { struct place place; const unsigned short *type; char log_alignment, kind; };
+
+void __ubsan_handle_type_mismatch_v1(const struct access *access, size_t address) {
+    int is_one_byte = access->type[0] == 0 && access->type[1] >> 1 == 3;
+    if (address & 1 && access->kind <= 1 && !is_one_byte)
+        joey_check_failed('a', &access->type, address, access->kind);
+}
