@@ -79,9 +79,12 @@ def _picture(kind: bytes, chunks: Chunks, path: Path) -> Frame:
     if special := _special_colors(mode, chunks):
         frame = _recolored_by_recoil(channels[0], header, mode, chunks, path, special)
     elif len(channels) == 1:
-        frame = Frame.indexed(channels[0], _palette(header, mode, chunks))
+        colors = _palette(header, mode, chunks)
+        frame = Frame.indexed(channels[0], colors)
         if not chunks.get(b"CMAP"):
             frame = frame.warned("it has no palette (a CMAP chunk), so it is shown in greys")
+        elif channels[0].max() >= len(colors):
+            frame = frame.warned("some pixels are past the end of its palette, and so are black")
     else:
         pixels = np.dstack(channels)
         frame = Frame(opaque(pixels) if len(channels) == 3 else pixels)
@@ -108,10 +111,10 @@ def _display_mode(header: Header, chunks: Chunks) -> int:
     if header.planes < 5 or header.planes > 8:
         return 0  # the hardware ignores both special modes, and programs leave their bits set
     mode = int.from_bytes(chunks.get(b"CAMG", b"")[:4]) & (HAM | EXTRA_HALF_BRITE)
-    # Early programs wrote no mode. Six planes could be only these, told apart by their colours.
+    # Some programs wrote no mode. Six planes could be only these, told apart by their colours.
     color_count = len(chunks.get(b"CMAP", b"")) // 3
     guessed = {16: HAM, 32: EXTRA_HALF_BRITE}.get(color_count, 0)
-    return guessed if header.planes == 6 and b"CAMG" not in chunks else mode
+    return mode or (guessed if header.planes == 6 else 0)
 
 
 def _pixel_shape(header: Header, chunks: Chunks) -> Size:

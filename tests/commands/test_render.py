@@ -52,6 +52,8 @@ def test_a_still_of_several_drawables_is_not_guessed(tmp_path):
     assert rendered(art, "art.png", SourceOptions(only="Small"), truecolor=True).size == (4, 2)
     with rendered(art, "art.gif") as gif:
         assert gif.n_frames == 2
+    with rendered(art, "art.gif", truecolor=True) as gif:
+        assert (gif.n_frames, gif.size) == (2, (320, 200))
 
 
 @pytest.mark.parametrize(

@@ -154,6 +154,8 @@ def test_a_palette_is_found_after_an_odd_body_and_a_short_form(file, pad, tail):
 
 def test_an_ilbm_without_a_palette_says_so(file):
     assert "no palette" in open_picture(file("a.iff", ilbm(1, 1, 1, bytes(2)))).notes[0]
+    short = ilbm(1, 1, 1, b"\x80\0", CMAP=CMAP[:3])
+    assert "past the end of its palette" in open_picture(file("a.iff", short)).notes[0]
 
 
 @pytest.mark.parametrize(

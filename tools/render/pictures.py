@@ -1,6 +1,7 @@
 """PNG and GIF."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from conformance.api.calls import WAIT
 from conformance.judge.stills import frame_number, port_at_each_present
 from conformance.subjects.targets import port_target
 from conformance.trace.recording import Recording
+from joey import JL_SURFACE_HEIGHT, JL_SURFACE_WIDTH
 from joey.buffers import Bytes
 from joey.files import whole_file
 from joey.port import Picture, Port, to_rgb
@@ -43,6 +45,8 @@ def write_gif(job: Job) -> str:
     sources = (
         [job.still_source()] if job.frame is not None else open_sources(job.source, job.options)
     )
+    if len(sources) > 1:  # all frames of a GIF have one size
+        job = replace(job, size=job.size or (JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT))
     timed_frames = _truecolor_frames if job.truecolor else _port_frames
     frames = (frame for source in sources for frame in timed_frames(job, source))
     with whole_file(job.output) as file:
