@@ -11,6 +11,7 @@ from joey.constants import JL_SURFACE_COLORS_PER_PALETTE, JL_SURFACE_HEIGHT
 
 Integer = SupportsIndex
 FilePath = str | os.PathLike[str]
+_BOOLEANS = (bool, np.bool_)
 
 
 def integer(name: str, value: Integer, low: int, high: int) -> int:
@@ -28,7 +29,12 @@ def point(x: Integer, y: Integer) -> tuple[int, int]:
 
 
 def rectangle(x: Integer, y: Integer, w: Integer, h: Integer) -> tuple[int, int, int, int]:
-    return *point(x, y), integer("w", w, 0, 0xFFFF), integer("h", h, 0, 0xFFFF)
+    return (
+        integer("x", x, -0x8000, 0x7FFF),
+        integer("y", y, -0x8000, 0x7FFF),
+        integer("w", w, 0, 0xFFFF),
+        integer("h", h, 0, 0xFFFF),
+    )
 
 
 def nibble(name: str, value: Integer) -> int:
@@ -40,7 +46,7 @@ def line_number(name: str, value: Integer) -> int:
 
 
 def flag(name: str, value: bool) -> bool:
-    return bool(value if isinstance(value, bool | np.bool_) else integer(name, value, 0, 1))
+    return bool(value if isinstance(value, _BOOLEANS) else integer(name, value, 0, 1))
 
 
 def palette_words(name: str, colors: Collection[Integer]) -> list[int]:

@@ -31,8 +31,9 @@ WHOLE_SURFACE = Rect(0, 0, JL_SURFACE_WIDTH, JL_SURFACE_HEIGHT)
 
 def clip(x: int, y: int, w: int, h: int) -> Rect | None:
     """The part of a rectangle that is on the surface, or None if no pixel is."""
-    left, right = max(x, 0), min(x + w, JL_SURFACE_WIDTH)
-    top, bottom = max(y, 0), min(y + h, JL_SURFACE_HEIGHT)
+    # A call to min or max costs several times one of these comparisons.
+    left, right = x if x > 0 else 0, x + w if x + w < JL_SURFACE_WIDTH else JL_SURFACE_WIDTH
+    top, bottom = y if y > 0 else 0, y + h if y + h < JL_SURFACE_HEIGHT else JL_SURFACE_HEIGHT
     return Rect(left, top, right, bottom) if left < right and top < bottom else None
 
 

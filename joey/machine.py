@@ -238,11 +238,11 @@ class Machine:
         target = buffers.as_array("dst", dst, buffers.bytes_needed(w, h, stride))
         if not target.flags.writeable:
             raise TypeError("dst is read-only")
-        if w and h:
-            buffers.write_window(target, stride, Rect(0, 0, w, h), 0)
         # Byte i reads pixel x + step * i, so this many bytes lie to the left of pixel 0.
         skipped = max(0, -(x // step))
         visible = clip(x + step * skipped, y, step * (w - skipped), h)
+        if w and h and visible != (x, y, x + step * w, y + h):
+            buffers.write_window(target, stride, Rect(0, 0, w, h), 0)
         if visible:
             indices = src.pixels.read(visible)[:, ::step]
             window = Rect(skipped, visible.top - y, skipped + indices.shape[1], visible.bottom - y)

@@ -123,12 +123,15 @@ class Reference:
     ) -> None:
         """Ask of each byte which pixel it reads."""
         if w and h:
-            row, column = np.arange(h), np.arange(w)
-            dst[row[:, None] * stride + column] = 0
-            pixel_y, pixel_x = y + row, x + column * (2 if double_wide else 1)
-            rows, columns = (pixel_y >= 0) & (pixel_y < HEIGHT), (pixel_x >= 0) & (pixel_x < WIDTH)
-            values = self.surfaces[src].pixels[pixel_y[rows]][:, pixel_x[columns]]
-            dst[row[rows, None] * stride + column[columns]] = values
+            scale = 2 if double_wide else 1
+            rows = np.ndarray((h, w), np.uint8, dst, strides=(stride, 1))
+            rows[...] = 0
+            # Byte i reads pixel x + scale * i. These are the bytes, and rows, on the surface.
+            first, end = (min(max(-((x - edge) // scale), 0), w) for edge in (0, WIDTH))
+            top, bottom = (min(max(edge - y, 0), h) for edge in (0, HEIGHT))
+            if first < end and top < bottom:
+                pixels = self.surfaces[src].pixels[y + top : y + bottom, x + scale * first :: scale]
+                rows[top:bottom, first:end] = pixels[:, : end - first]
 
     def jlSurfaceHash(self, s: int) -> int:
         return self.surfaces[s].hash()

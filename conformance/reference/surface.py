@@ -38,8 +38,8 @@ class Surface:
 
 
 def _chunky(pixels: Bytes) -> Bytes:
-    pairs = pixels.reshape(-1, 2)
-    return pairs[:, 0] * 16 + pairs[:, 1]
+    pairs = np.ravel(pixels).view("<u2")  # the left pixel is the low byte
+    return (pairs << 4 | pairs >> 8).astype(np.uint8)
 
 
 def _planar(pixels: Bytes) -> Bytes:

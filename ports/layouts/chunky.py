@@ -15,6 +15,10 @@ from joey.pixels import Pixels
 
 # numpy takes longer to convert a Python number than to process a small sprite.
 _SPREAD, _LOW_NIBBLES, _FOUR, _EIGHT = (np.array(n, "<u2") for n in (0x1001, 0x0F0F, 4, 8))
+# For each colour, what every byte becomes when one of its pixels takes that colour.
+_EVERY_BYTE = np.arange(256, dtype=np.uint8)
+_WITH_LEFT_PIXEL = [_EVERY_BYTE & 0x0F | color << 4 for color in range(16)]
+_WITH_RIGHT_PIXEL = [_EVERY_BYTE & 0xF0 | color for color in range(16)]
 
 
 def unpack_pairs(chunky: Bytes) -> Bytes:
@@ -33,18 +37,16 @@ class Chunky(Pixels):
 
     def write(self, rect: Rect, indices: Bytes) -> None:
         left, top, right, bottom = rect
-        rows = self.data[top:bottom]
-        if left % 2:
-            rows[:, left // 2] = rows[:, left // 2] & 0xF0 | indices[:, 0] & 0x0F
-        if right % 2:
-            rows[:, right // 2] = rows[:, right // 2] & 0x0F | indices[:, -1] << 4
-        first, end = (left + 1) // 2, right // 2
-        if first < end:
-            # A pair read as a little-endian word is $0R0L once masked. Times $1001 it is $LR0L.
-            pairs = indices[:, 2 * first - left : 2 * end - left].view("<u2") & _LOW_NIBBLES
-            pairs *= _SPREAD
-            pairs >>= _EIGHT
-            rows[:, first:end] = pairs
+        target = self.data[top:bottom, left // 2 : (right + 1) // 2]
+        if left % 2 or right % 2:  # fill out the bytes at the edges with the pixels beside them
+            padded = unpack_pairs(target)
+            padded[:, left % 2 : left % 2 + right - left] = indices
+            indices = padded
+        # A pair read as a little-endian word is $0R0L once masked. Times $1001 it is $LR0L.
+        pairs = indices.view("<u2") & _LOW_NIBBLES
+        pairs *= _SPREAD
+        pairs >>= _EIGHT
+        target[...] = pairs
 
     def read(self, rect: Rect) -> Bytes:
         left, top, right, bottom = rect
@@ -55,9 +57,9 @@ class Chunky(Pixels):
         left, top, right, bottom = rect
         rows = self.data[top:bottom]
         if left % 2:
-            rows[:, left // 2] = rows[:, left // 2] & 0xF0 | color
+            rows[:, left // 2] = _WITH_RIGHT_PIXEL[color].take(rows[:, left // 2])
         if right % 2:
-            rows[:, right // 2] = rows[:, right // 2] & 0x0F | color << 4
+            rows[:, right // 2] = _WITH_LEFT_PIXEL[color].take(rows[:, right // 2])
         rows[:, (left + 1) // 2 : right // 2] = color * 0x11
 
     def copy_from(self, source: Self, rect: Rect) -> None:

@@ -7,7 +7,7 @@ Words are only masked and moved here, never shifted, so they stay in the ST's by
 inside numpy's own `uint16`.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
@@ -25,6 +25,7 @@ _INDEX_BITS = np.array([1, 2, 4, 8], np.uint8).reshape(4, 1, 1)
 # For each word, its 16 bits as bit 0 of 16 nibbles.
 _BITS = np.unpackbits(np.arange(0x10000, dtype=np.uint16).view(np.uint8))
 _NIBBLES = (_BITS[0::2] << 4 | _BITS[1::2]).view(np.uint64)
+_PLANE_WEIGHTS = np.array([1, 2, 4, 8], np.uint64)
 
 
 @cache
@@ -33,6 +34,13 @@ def _word_masks(lead: int, width: int) -> Words:
     groups = -(-(lead + width) // GROUP)
     row = ((1 << width) - 1) << (groups * GROUP - lead - width)
     return np.frombuffer(row.to_bytes(2 * groups, "big"), np.uint16)
+
+
+@lru_cache(maxsize=1024)
+def _fill_words(lead: int, width: int, color: int) -> tuple[Words, Words]:
+    """A row of a fill, as [group, plane]: the bits that it keeps, and those that it sets."""
+    masks = _word_masks(lead, width)[:, None].repeat(4, axis=1)
+    return ~masks, masks * (color & _INDEX_BITS.ravel() != 0)
 
 
 class Interleaved(Pixels):
@@ -59,8 +67,9 @@ class Interleaved(Pixels):
 
     def fill(self, rect: Rect, color: int) -> None:
         target = self._groups_under(rect)
-        masks = _word_masks(rect.left % GROUP, rect.width)[:, None].repeat(4, axis=1)
-        target[...] = target & ~masks | masks * (color & _INDEX_BITS.ravel() != 0)
+        kept, painted = _fill_words(rect.left % GROUP, rect.width, color)
+        target &= kept
+        target |= painted
 
     def copy_from(self, source: Self, rect: Rect) -> None:
         self._groups_under(rect)[...] = source._groups_under(rect)
@@ -84,8 +93,5 @@ def _plane_words(indices: Bytes) -> Words:
 
 def _gather(groups: Words) -> Bytes:
     """Groups as chunky bytes."""
-    nibbles = _NIBBLES.take(groups[..., 3], mode="wrap")
-    for plane in (2, 1, 0):
-        nibbles += nibbles
-        nibbles |= _NIBBLES.take(groups[..., plane], mode="wrap")
+    nibbles: NDArray[np.uint64] = _NIBBLES.take(groups, mode="wrap") @ _PLANE_WEIGHTS
     return nibbles.view(np.uint8)

@@ -17,9 +17,14 @@ from joey.pixels import Pixels
 
 PLANES = 4
 _PLANE_BITS = (1 << np.arange(PLANES, dtype=np.uint8)).reshape(PLANES, 1, 1)
-# For each byte of a plane, its eight bits as bit 0 of eight nibbles.
+# For each colour, a byte of each plane that is all in that colour.
+_SOLID = [np.uint8(0xFF) * (color & _PLANE_BITS != 0) for color in range(16)]
+# For each byte of a plane, its eight bits as bit 0 of eight nibbles. Then the same for the bytes
+# of two planes at once, which halves the look-ups.
 _BITS = np.unpackbits(np.arange(256, dtype=np.uint8))
 _NIBBLES = (_BITS[0::2] << 4 | _BITS[1::2]).view(np.uint32)
+_NIBBLES_OF_TWO = (_NIBBLES[:, None] << 1 | _NIBBLES).ravel()
+_PLANE_SHIFTS = np.arange(PLANES, dtype=np.uint64)[:, None]
 
 
 @cache
@@ -48,23 +53,26 @@ class Planar(Pixels):
     def read(self, rect: Rect) -> Bytes:
         # Eight pixels are shifted at once, as one 64-bit number: no bit leaves its byte.
         bits = np.unpackbits(self._bytes_under(rect).ravel()).view(np.uint64).reshape(PLANES, -1)
-        indices: Bytes = (bits[0] | bits[1] << 1 | bits[2] << 2 | bits[3] << 3).view(np.uint8)
+        bits <<= _PLANE_SHIFTS
+        indices: Bytes = np.bitwise_or.reduce(bits).view(np.uint8)
         lead = rect.left % 8
         return indices.reshape(rect.height, -1)[:, lead : lead + rect.width]
 
     def fill(self, rect: Rect, color: int) -> None:
         target = self._bytes_under(rect)
         kept = _kept_bits(rect.left % 8, rect.width)
-        target[...] = target & kept | ~kept * (color & _PLANE_BITS != 0)
+        target[...] = target & kept | ~kept & _SOLID[color]
 
     def copy_from(self, source: Self, rect: Rect) -> None:
         self._bytes_under(rect)[...] = source._bytes_under(rect)
 
     def chunky(self) -> Bytes:
-        nibbles: NDArray[np.uint32] = _NIBBLES.take(self.data[3], mode="wrap")
-        for plane in (2, 1, 0):
-            nibbles += nibbles
-            nibbles |= _NIBBLES.take(self.data[plane], mode="wrap")
+        pairs = self.data[1::2].astype(np.uint16)
+        pairs <<= 8
+        pairs |= self.data[::2]
+        low, high = _NIBBLES_OF_TWO.take(pairs, mode="wrap")
+        high <<= 2
+        nibbles: NDArray[np.uint32] = high | low
         return nibbles.view(np.uint8)
 
     def locate(self, x: int, y: int, base: int) -> str:
