@@ -1,5 +1,6 @@
 """The entry point of the `joey` command."""
 
+import os
 import signal
 import sys
 
@@ -9,6 +10,8 @@ claim(*COMMON_NAMES)  # here, so that worker processes do it too when they impor
 
 
 def main() -> None:
+    # joey multiplies no large matrix, and idle threads for that cost each of its processes time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from tools import cli
 

@@ -83,7 +83,7 @@ class ProgramSource(Source):
     @cached_property
     def play(self) -> Play:
         options, stored = self.options, self.baseline
-        keys = Keys.played_in(stored.recording) if stored else Keys()
+        keys = Keys.played_in(stored.recording) if stored and stored.recording.has_keys else Keys()
         keys = keys if options.keys is None else read_script(options.keys)
         arguments = options.arguments or (stored.header.arguments if stored else ())
         frames = max(DEFAULT_PROGRAM_FRAMES, keys.last_frame + FRAMES_AFTER_KEYS)

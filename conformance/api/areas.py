@@ -38,4 +38,6 @@ WHOLE_AREA = Area(0, 0, WIDTH, HEIGHT)
 def visible_part(x: int, y: int, w: int, h: int) -> Area | None:
     if x >= WIDTH or y >= HEIGHT or x + w <= 0 or y + h <= 0 or w <= 0 or h <= 0:
         return None
+    if x >= 0 and y >= 0 and x + w <= WIDTH and y + h <= HEIGHT:
+        return Area(x, y, x + w, y + h)
     return Area(max(x, 0), max(y, 0), min(x + w, WIDTH), min(y + h, HEIGHT))

@@ -128,6 +128,17 @@ class Call:
         """The parameter of the buffer that it fills, which is then its result."""
         return next(iter(self.with_role(Role.TARGET)), None)
 
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it only draws on surfaces or reads them, and so leaves files and time alone."""
+        kinds = self.stored.values()
+        return (WRITTEN in kinds or READ in kinds) and PATH not in kinds
+
+    @cached_property
+    def places_of_surfaces(self) -> tuple[int, ...]:
+        """Among all its parameters."""
+        return tuple(map(list(self.parameters).index, self.surfaces))
+
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, kind in self.parameters.items() if kind.role in roles]
 

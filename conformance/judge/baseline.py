@@ -102,8 +102,7 @@ class Baseline:
         self, reference_at: Callable[[int], Reference]
     ) -> Iterator[tuple[int, Surface, Surface]]:
         """Up to the first call that differs, one reference serves both sides."""
-        pairs = enumerate(zip(self.stored, self.new, strict=False))
-        alike = next((index for index, (old, new) in pairs if old != new), None)
+        alike = self.new.first_difference(self.stored)
         if alike is None or (first := self.new.frame_of(alike)) >= self.frames:
             return
         reference = reference_at(alike)

@@ -42,6 +42,10 @@ class Disagreement:
         return "\n".join(self.lines())
 
 
+class FailedScreening(Exception):
+    """A port is wrong somewhere. Start again, call by call, to find where."""
+
+
 class Lockstep:
     """It never inserts a blank, which would hide a fault in timing."""
 
@@ -87,6 +91,8 @@ class Lockstep:
                 raise
             except Exception as error:  # a port from another package can raise anything
                 mismatch = Mismatch(Aspect.CRASH, f"it raised {type(error).__name__}: {error}")
+            if subject.is_screening:
+                raise FailedScreening
             found.append(Disagreement(subject.name, self.steps_run, self.frames, step, mismatch))
         return found
 

@@ -34,7 +34,11 @@ class MergedColors(Generic[Place]):
         self._lasted: dict[Pair, Place] = {}
 
     def see(self, stage: Surface, place: Place) -> None:
-        entries = np.flatnonzero(np.bincount((16 * stage.scbs[:, None] + stage.pixels).ravel()))
+        # A bit for each index that a line uses, and then for each that a palette's lines use.
+        by_line = np.bitwise_or.reduce(np.uint16(1) << stage.pixels, axis=1)
+        by_palette = np.zeros(16, "<u2")
+        np.bitwise_or.at(by_palette, stage.scbs, by_line)
+        entries = np.flatnonzero(np.unpackbits(by_palette.view(np.uint8), bitorder="little"))
         words = stage.palettes.ravel()[entries]
         if (colors := entries.tobytes() + words.tobytes()) != self._last_colors:
             self._last_colors = colors

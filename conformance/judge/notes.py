@@ -14,6 +14,8 @@ from conformance.judge.subject import Subject
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.trace.step import Origin, Step
 
+_MOST_UNTRACKED = 500
+
 
 @dataclass
 class Note:
@@ -57,6 +59,7 @@ class NotingLockstep(Lockstep):
         self._simulated = [each.simulated for each in subjects if each.simulated]
         self._notes: dict[str, Note] = {}
         self._drawn: dict[int, NDArray[np.bool_]] = {}  # by surface, since the last present
+        self._untracked: list[Step] = []  # most frames end with no copy-rect after their drawing
         three_bits = any(subject.name == "st" for subject in self._simulated)
         self._merged: MergedColors[tuple[int, int, Origin | None]] | None = None
         if three_bits:
@@ -78,8 +81,10 @@ class NotingLockstep(Lockstep):
             self._before_present(step)
         elif step.row.widens:
             self._before_copy_rect(step)
+        elif len(self._untracked) < _MOST_UNTRACKED:
+            self._untracked.append(step)
         else:
-            self._track_drawing(step)
+            self._catch_up(step)
         found = super().run(step)
         if step.call == CREATE:
             for subject in self._simulated:
@@ -91,6 +96,7 @@ class NotingLockstep(Lockstep):
 
     def _before_present(self, step: Step) -> None:
         self._drawn.clear()
+        self._untracked.clear()
         if stalled := [each.name for each in self._simulated if each.model.waiting is not None]:
             text = "a present stalls, with no jlWaitVBL since the one before"
             self._raise("stalled-present", text, "present", step, self.steps_run)
@@ -100,6 +106,9 @@ class NotingLockstep(Lockstep):
             self._merged.see(self.reference.surfaces[STAGE], place)
 
     def _before_copy_rect(self, step: Step) -> None:
+        self._catch_up()
+        if not self._drawn:
+            return
         dst, src, asked = step.written(), step["src"], step.row.pixels and step.row.pixels(step)
         if dst is None or dst not in self._drawn or not asked:
             return
@@ -117,6 +126,11 @@ class NotingLockstep(Lockstep):
                 f"and wiped pixel ({x}, {y}), which was drawn earlier in the frame"
             )
             self._raise("widened-copy", text, "call", step, self.steps_run)
+
+    def _catch_up(self, *latest: Step) -> None:
+        for step in (*self._untracked, *latest):
+            self._track_drawing(step)
+        self._untracked.clear()
 
     def _track_drawing(self, step: Step) -> None:
         number, area = step["s"] if step.call == DESTROY else step.written(), step.area()

@@ -42,6 +42,7 @@ class Subject(ABC):
     """A port under judgement. Its checks raise `Mismatch`."""
 
     name: str
+    is_screening = False  # if so, a mismatch may come later than the call that caused it
     skipped: Set[str] = frozenset()  # calls that it could not be given
     simulated: "Simulated | None" = None  # its insides, if they can be seen and copied
     outside: "OutsideSubject | None" = None  # otherwise, the means to ask it what it holds
@@ -72,6 +73,10 @@ class Target(ABC):
 
     @abstractmethod
     def start(self) -> Subject: ...
+
+    def start_screening(self) -> Subject:
+        """A quicker subject, if there is one, for finding out whether anything is wrong."""
+        return self.start()
 
     @property
     def simulation(self) -> "type[Port] | None":

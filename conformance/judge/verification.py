@@ -7,15 +7,14 @@
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from operator import eq
 
 from conformance.api.calls import PRESENT
 from conformance.api.description import STAGE
-from conformance.judge.lockstep import Disagreement
+from conformance.judge.lockstep import Disagreement, FailedScreening
 from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.judge.notes import Note, NotingLockstep, merged
 from conformance.judge.parting import Parting, find_partings
-from conformance.judge.subject import Target
+from conformance.judge.subject import Subject, Target
 from conformance.record.run import Run
 from conformance.trace.recording import NO_HASH, Recording
 
@@ -107,13 +106,22 @@ def shares_of(runs: Sequence[Run], targets: Sequence[Target]) -> list[Share]:
 def replay(share: Share, on_calls: Callable[[int], object] = lambda _: None) -> Replay:
     """`on_calls` hears how many more calls have been judged, counting each port's."""
     recording, targets = share
-    result, reported = Replay({target.name: PortResult() for target in targets}), 0
+    try:
+        return _replay(recording, [target.start_screening() for target in targets], on_calls)
+    except FailedScreening:
+        return _replay(recording, [target.start() for target in targets], on_calls)
+
+
+def _replay(
+    recording: Recording, subjects: list[Subject], on_calls: Callable[[int], object]
+) -> Replay:
+    result, reported = Replay({subject.name: PortResult() for subject in subjects}), 0
 
     def keep(found: list[Disagreement]) -> None:
         for disagreement in found:
             result.ports[disagreement.port].add(disagreement)
 
-    with NotingLockstep([target.start() for target in targets]) as lockstep:
+    with NotingLockstep(subjects) as lockstep:
         for step in recording:
             keep(lockstep.run(step))
             if step.call == PRESENT:
@@ -122,7 +130,7 @@ def replay(share: Share, on_calls: Callable[[int], object] = lambda _: None) -> 
                     its_hash = subject.stage_hash()
                     hashes = result.ports[subject.name].hashes
                     hashes.append(NO_HASH if its_hash is None else its_hash)
-                on_calls((lockstep.steps_run - reported) * len(targets))
+                on_calls((lockstep.steps_run - reported) * len(subjects))
                 reported = lockstep.steps_run
         keep(lockstep.finish())
         for subject in lockstep.subjects:
@@ -157,7 +165,7 @@ def verify_runs(
 
 
 def _are_equal(one: Recording, other: Recording) -> bool:
-    return len(one) == len(other) and all(map(eq, one, other))
+    return len(one) == len(other) and one.first_difference(other) is None
 
 
 def _check_own_hashes(run: Run, port: PortResult, right_hashes: Sequence[int]) -> None:

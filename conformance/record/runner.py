@@ -59,7 +59,9 @@ class Runner:
         )  # fmt: skip
         steps = program_steps(job, self._program.path, self._evidence, set, play.patience, cancel)
         with closing(steps):
-            recording = Recording(self._program.name, self._within_limits(steps))
+            recording = Recording(
+                self._program.name, self._within_limits(steps), from_a_machine=True
+            )
         return Run(
             [self._port], recording, self._ending, self._error, self._build.traits, self._evidence
         )

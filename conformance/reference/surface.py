@@ -39,7 +39,7 @@ class Surface:
 
 def _chunky(pixels: Bytes) -> Bytes:
     pairs = np.ravel(pixels).view("<u2")  # the left pixel is the low byte
-    return (pairs << 4 | pairs >> 8).astype(np.uint8)
+    return np.asarray(pairs << 4 | pairs >> 8).astype(np.uint8)
 
 
 def _planar(pixels: Bytes) -> Bytes:

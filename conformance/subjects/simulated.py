@@ -109,6 +109,9 @@ class Simulated(Subject):
         if got != wanted:
             detail = f"the count of blanks is {got}, wanted {wanted}"
             raise Mismatch(Aspect.BLANKS, detail, witness=[Step(FRAME_COUNT)])
+        self._check_picture()
+
+    def _check_picture(self) -> None:
         compare_display(self.model.picture(), self.machine.port.display())
 
     def _check_file_call(self, step: Step, expected: Expected) -> None:

@@ -8,12 +8,13 @@ from pathlib import Path
 from conformance.judge.subject import Target
 from conformance.subjects.m68k.formats import is_68000_object
 from conformance.subjects.outside.port import OutsidePort
+from conformance.subjects.screened import Screened
 from conformance.subjects.shared_library.process import Library
 from conformance.subjects.simulated import Simulated
 from joey import Machine
 from joey.errors import InputError
 from joey.port import Port
-from joey.registry import find_port, port_names
+from joey.registry import BUILT_IN, find_port, port_names
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class PortTarget(Target):
 
     def start(self) -> Simulated:
         return Simulated(self.machine(self.port))
+
+    def start_screening(self) -> Simulated:
+        is_ours = self.name in BUILT_IN and self == port_target(self.name)
+        return Screened(Machine(self.port)) if is_ours else self.start()
 
 
 def port_target(name: str) -> PortTarget:

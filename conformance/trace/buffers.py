@@ -48,10 +48,11 @@ class Transfer(NamedTuple):
 
     def window(self) -> Area | None:
         """The columns and rows of the buffer that hold a visible pixel."""
-        if (seen := self.visible()) is None:
+        (x, y, w, h, _, _), scale = self, self.scale
+        if (seen := visible_part(x, y, scale * w, h)) is None:
             return None
-        first, last = ((pixel - self.x) // self.scale for pixel in (seen.left, seen.right - 1))
-        return Area(first, seen.top - self.y, last + 1, seen.bottom - self.y)
+        left, top, right, bottom = seen
+        return Area((left - x) // scale, top - y, (right - 1 - x) // scale + 1, bottom - y)
 
     def kept_size(self) -> int:
         if (window := self.window()) is None:
@@ -72,7 +73,7 @@ class Transfer(NamedTuple):
         return rows[:-1, : self.stride].tobytes() + rows[-1:].tobytes()
 
     def blank_buffer(self) -> Bytes:
-        return np.full(self.size, FILLER, np.uint8)
+        return np.frombuffer(bytearray([FILLER]) * self.size, np.uint8)
 
 
 def rows_of(buffer: Bytes, stride: int, window: Area) -> Bytes:

@@ -1,11 +1,14 @@
 """A checked trace that can be read again and again, without living in memory."""
 
+import marshal
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from itertools import starmap
+from typing import Any
 
-from conformance.api.calls import CUT_OFF, PRESENT, WAIT
+from conformance.api.calls import ASK_KEYS, CUT_OFF, PRESENT, WAIT
 from conformance.api.description import Scope
 from conformance.trace.spool import Spool
 from conformance.trace.step import Step
@@ -19,28 +22,31 @@ NO_HASH = -1
 class Recording:
     """The steps lie compressed in a private temporary file, which goes with this object."""
 
-    def __init__(self, name: str, steps: Iterable[Step]) -> None:
+    def __init__(self, name: str, steps: Iterable[Step], from_a_machine: bool = False) -> None:
         self.name = name
         self.calls = 0
         self.cut_off = False
         self.frame_ends = array("q")  # the count of steps up to and including each present
         self.waits = array("q", [0])  # before the first present, and then after each
         self.hashes = array("q")  # the stage's at each present, by the port that the run was on
+        self.has_keys = False  # whether one was ever held
         self._length = 0
+        self._digests: list[bytes] = []  # of each batch's calls
         self._batches = Spool()
         validator, batch = Validator(), []
+        check = validator.check_limits if from_a_machine else validator.check
         for step in steps:
             try:
-                validator.check(step)
+                check(step)
             except InvalidStep as error:
                 cause = f"call {self._length}, {step.call}, cannot be replayed: {error}"
                 raise error_at(step, cause, name) from None
             self._count(step)
             batch.append((step.call, step.args, step.origin, step.answer))
             if len(batch) == BATCH_STEPS:
-                self._batches.put(batch)
+                self._store(batch)
                 batch = []
-        self._batches.put(batch)
+        self._store(batch)
 
     @property
     def frames(self) -> int:
@@ -66,12 +72,28 @@ class Recording:
         end = self.frame_ends[frame] if frame < self.frames else self._length - self.cut_off
         return range(start, end)
 
+    def first_difference(self, other: "Recording") -> int | None:
+        """The index of the first step that both have, and that is not the same in both."""
+        batches = enumerate(zip(self._digests, other._digests, strict=False))
+        if (batch := next((n for n, (one, two) in batches if one != two), None)) is None:
+            return None
+        start = batch * BATCH_STEPS
+        pairs = enumerate(zip(self.steps_from(start), other.steps_from(start), strict=False), start)
+        return next((index for index, (one, two) in pairs if one != two), None)
+
+    def _store(self, batch: list[tuple[Any, ...]]) -> None:
+        self._batches.put(batch)
+        # Unlike pickle's, this version of marshal's output does not depend on objects' identity.
+        self._digests.append(sha256(marshal.dumps([step[:2] for step in batch], 2)).digest())
+
     def _count(self, step: Step) -> None:
         self._length += 1
         self.calls += step.row.scope is not Scope.MARK
         self.cut_off = step.call == CUT_OFF
         if step.call == WAIT:
             self.waits[-1] += 1
+        elif step.call == ASK_KEYS:
+            self.has_keys |= bool(step["held"])
         elif step.call == PRESENT:
             self.frame_ends.append(self._length)
             self.waits.append(0)

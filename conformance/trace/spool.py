@@ -1,14 +1,18 @@
 """Keeps objects on disk, so that memory does not grow with the length of a trace."""
 
 import io
+import os
 import pickle
+import shutil
 import sys
 import tempfile
 import threading
 import weakref
 import zlib
+from contextlib import suppress
+from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import IO, Any
 
 from joey.files import naming
 
@@ -21,13 +25,22 @@ class Spool:
     """Objects lie compressed in a private temporary file, and each has a number."""
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
+        self._file: IO[bytes] = tempfile.SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._offsets = [0]
         self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return len(self._offsets) - 1
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process reads a copy, which lasts as long as this spool does."""
+        handle, path = tempfile.mkstemp(prefix="joey-")
+        weakref.finalize(self, _remove, path)
+        with self._lock, naming(path), os.fdopen(handle, "wb") as copy:
+            self._file.seek(0)
+            shutil.copyfileobj(self._file, copy)
+        return _opened, (path, self._offsets)
 
     def put(self, thing: object) -> int:
         stream = io.BytesIO()
@@ -44,6 +57,18 @@ class Spool:
             self._file.seek(self._offsets[number])
             packed = self._file.read(self._offsets[number + 1] - self._offsets[number])
         return pickle.loads(zlib.decompress(packed))
+
+
+def _opened(path: str, offsets: list[int]) -> Spool:
+    spool = Spool()
+    spool._file, spool._offsets = Path(path).open("rb"), offsets  # noqa: SIM115
+    weakref.finalize(spool, spool._file.close)
+    return spool
+
+
+def _remove(path: str) -> None:
+    with suppress(OSError):  # Windows will not while a worker still has it open
+        Path(path).unlink()
 
 
 class _Writer(pickle.Pickler):

@@ -26,8 +26,10 @@ class Origin(NamedTuple):
         return f"{self}, called from {callers}" if callers else str(self)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Step:
+    """Never changed once made. Freezing it would triple the cost of making one."""
+
     call: str
     args: tuple[Any, ...] = ()  # one for each of the call's stored parameters
     # These two are never written to a trace file.

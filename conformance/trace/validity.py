@@ -1,7 +1,9 @@
 """Whether steps are a legal use of the API. A replay trusts its steps, so this comes first."""
 
+from functools import cache
+
 from conformance.api.calls import CREATE, DESTROY, INIT, SHUTDOWN
-from conformance.api.description import NULL, STAGE, Role, Scope
+from conformance.api.description import NULL, STAGE, Call, Role, Scope
 from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.trace.buffers import MAX_BUFFER_BYTES, Transfer
 from conformance.trace.step import Step
@@ -24,17 +26,25 @@ class Validator:
         row = step.row
         if not self.live and step.call != INIT and row.scope is not Scope.MARK:
             raise InvalidStep("it comes after jlShutdown")
-        for kind, value in zip(row.stored.values(), step.args, strict=True):
-            if kind.packing and not kind.low <= value <= kind.high:
-                raise InvalidStep(f"{value} is not from {kind.low} to {kind.high}")
-            if kind.role is Role.SURFACE and value != NULL and value not in self.live:
+        for (low, high, is_surface), value in zip(_ranges(row), step.args, strict=True):
+            if high and not low <= value <= high:
+                raise InvalidStep(f"{value} is not from {low} to {high}")
+            if is_surface and value != NULL and value not in self.live:
                 raise InvalidStep(f"surface {value} does not exist")
-        if row.buffer:
-            _check_buffer(Transfer.of(step), step[row.source] if row.source else None)
+        if row.source and len(step[row.source]) != Transfer.of(step).kept_size():
+            raise InvalidStep("its data does not match its rectangle")
         for misuse, applies in row.misuses:
             if applies(step):
                 raise InvalidStep(misuse)
-        self._follow_lifetimes(step)
+        self.check_limits(step)
+
+    def check_limits(self, step: Step) -> None:
+        """All that is left to check of a call that a machine has accepted."""
+        row = step.row
+        if row.buffer and Transfer.of(step).size > MAX_BUFFER_BYTES:
+            raise InvalidStep(f"its buffer is past the limit of {MAX_BUFFER_BYTES // 2**20} MiB")
+        if not row.is_plain:
+            self._follow_lifetimes(step)
 
     def _follow_lifetimes(self, step: Step) -> None:
         if step.call == INIT:
@@ -52,8 +62,7 @@ class Validator:
             self.live.discard(step["s"])
 
 
-def _check_buffer(transfer: Transfer, kept: bytes | None) -> None:
-    if transfer.size > MAX_BUFFER_BYTES:
-        raise InvalidStep(f"its buffer is past the limit of {MAX_BUFFER_BYTES // 2**20} MiB")
-    if kept is not None and len(kept) != transfer.kept_size():
-        raise InvalidStep("its data does not match its rectangle")
+@cache
+def _ranges(call: Call) -> list[tuple[int, int, bool]]:
+    """Of each argument, and whether it is a surface. What is not a number has 0 to 0."""
+    return [(kind.low, kind.high, kind.role is Role.SURFACE) for kind in call.stored.values()]

@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 
 from conformance.api.calls import INIT, SHUTDOWN
-from conformance.judge.lockstep import Disagreement
+from conformance.judge.lockstep import Disagreement, FailedScreening
 from conformance.judge.notes import NotingLockstep
-from conformance.judge.subject import Target
+from conformance.judge.subject import Subject, Target
 from conformance.trace.step import Step
 from joey.errors import InputError
 from tools.replay.library_log import LibraryLog
@@ -21,10 +21,13 @@ class Judging:
         self.outline = outline
         self.done = False
         self.error: InputError | None = None  # it halts the judging: a library no longer loads
+        self.targets = {target.name: target for target in targets}
+        self._start([target.start_screening() for target in targets])
+
+    def _start(self, subjects: list[Subject]) -> None:
+        outline = self.outline
         self.findings = Findings()
         self.faults = Faults()
-        subjects = [target.start() for target in targets]
-        self.targets = {target.name: target for target in targets}
         self.logs = {each.name: LibraryLog(each.outside) for each in subjects if each.outside}
         self.lockstep = NotingLockstep(subjects)
         self._moment = Moment(self.lockstep.reference, subjects)
@@ -45,6 +48,9 @@ class Judging:
                 else:
                     self._compare_everything()
                     self.close()
+            except FailedScreening:
+                self.lockstep.__exit__()
+                self._start([target.start() for target in self.targets.values()])
             except InputError as error:
                 self.error = error
             if time.perf_counter() >= deadline:
