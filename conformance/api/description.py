@@ -135,9 +135,13 @@ class Call:
         return (WRITTEN in kinds or READ in kinds) and PATH not in kinds
 
     @cached_property
-    def places_of_surfaces(self) -> tuple[int, ...]:
-        """Among all its parameters."""
-        return tuple(map(list(self.parameters).index, self.surfaces))
+    def places(self) -> dict[str, int]:
+        """Among all its parameters, where `positions` counts only those that are stored."""
+        return {name: place for place, name in enumerate(self.parameters)}
+
+    @cached_property
+    def places_of_surfaces(self) -> list[int]:
+        return [self.places[name] for name in self.surfaces]
 
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, kind in self.parameters.items() if kind.role in roles]

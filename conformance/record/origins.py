@@ -10,6 +10,7 @@ from conformance.trace.step import Origin
 from joey.installation import ROOT
 
 MAX_CALLERS = 5
+_RUNNER = "conformance.record.python"  # nothing below it is the program's
 _MOST_FRAMES = MAX_CALLERS + 7  # some of them are joey's own
 _LIBRARIES = [ROOT / name for name in ("joey", "ports", "conformance", "adl")]
 _LIBRARIES.append(Path(os.__file__).parent)
@@ -26,11 +27,11 @@ def is_users(file: str) -> bool:
 
 def python_origin() -> Origin | None:
     """A game makes its calls from few places, so each place is worked out once."""
-    first = frame = sys._getframe(1)
+    first = frame = sys._getframe(2)
     place: list[object] = []
     for _ in range(_MOST_FRAMES):
         place += (frame.f_globals.get("__name__"), frame.f_lineno)
-        if (caller := frame.f_back) is None:
+        if (caller := frame.f_back) is None or caller.f_globals.get("__name__") == _RUNNER:
             break
         frame = caller
     key = tuple(place)

@@ -111,11 +111,9 @@ class Reference:
         scale = 2 if double_wide else 1
         columns, rows = on_surface(x, scale * w, WIDTH), on_surface(y, h, HEIGHT)
         if columns and rows:
-            pixel_y, pixel_x = (
-                np.arange(rows.start, rows.stop)[:, None],
-                np.arange(columns.start, columns.stop),
-            )
-            values = src[(pixel_y - y) * stride + (pixel_x - x) // scale] & 15
+            source = np.ndarray((h, w), np.uint8, src, strides=(stride, 1))
+            bytes_behind = np.arange(columns.start - x, columns.stop - x) // scale
+            values = source[rows.start - y : rows.stop - y, bytes_behind] & 15
             self.surfaces[dst].pixels[rows.start : rows.stop, columns.start : columns.stop] = values
 
     def jlSurfaceSnapIndexed(

@@ -6,64 +6,59 @@ says whether anything is wrong, and not where: a port that fails is then judged 
 Ports from other packages and libraries always are, and so is every port under the fuzzer.
 """
 
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any
 
-from conformance.judge.mismatch import compare_result, compare_snap
+from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.judge.subject import Expected
-from conformance.reference.surface import Bytes, Surface
+from conformance.reference.surface import Surface
 from conformance.subjects.simulated import Simulated
-from conformance.trace.buffers import Transfer, paste_buffer
+from conformance.trace.player import ReadyCall, ready_call
 from conformance.trace.step import Step
+from joey import Machine
 
-
-class _Prepared(NamedTuple):
-    """A step's arguments, made ready once for all the ports."""
-
-    step: Step | None = None
-    arguments: list[Any] | None = None  # None if the call does more than draw or read
-    surfaces: tuple[int, ...] = ()  # their positions
-    target: int = 0  # the position of the buffer that it fills
-    blank: Bytes | None = None
-
-
-_latest = [_Prepared()]
+_MOST_WAITING = 200  # calls
+_LARGEST_WAITING = 0x10000  # bytes of one buffer
 
 
 class Screened(Simulated):
+    """Calls that only draw or read wait their turn, since a port makes them faster in a run."""
+
     is_screening = True
-    _last_seen: Surface | None = None  # on the display
+
+    def __init__(self, machine: Machine) -> None:
+        super().__init__(machine)
+        self._waiting: list[tuple[ReadyCall, Any]] = []  # each with its right result
+        self._last_seen: Surface | None = None  # on the display
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy is made to be looked at, so it is brought up to date."""
+        vars(self).update(state)
+        with suppress(Mismatch):  # the original will report it
+            self._catch_up()
 
     def follow(self, step: Step, expected: Expected) -> None:
-        if (prepared := _latest[0]).step is not step:
-            prepared = _latest[0] = _prepare(step)
-        _, template, surfaces, target, blank = prepared
-        if template is None:
-            return super().follow(step, expected)
-        arguments = template.copy()
-        for position in surfaces:
-            arguments[position] = self.player.surfaces[arguments[position]]
-        if blank is None:
-            return compare_result(expected.result, getattr(self.machine, step.call)(*arguments))
-        arguments[target] = filled = blank.copy()
-        getattr(self.machine, step.call)(*arguments)
-        if filled.tobytes() != expected.result.tobytes():
-            compare_snap(step, expected.result, filled)
-        return None
+        call = ready_call(step)
+        if not call.is_plain:
+            self._catch_up()
+            super().follow(step, expected)
+            return
+        self._waiting.append((call, expected.result))
+        if len(self._waiting) == _MOST_WAITING or call.buffer_size > _LARGEST_WAITING:
+            self._catch_up()
+
+    def check_everything(self, expected: Expected) -> None:
+        self._catch_up()
+        super().check_everything(expected)
+
+    def _catch_up(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for call, wanted in waiting:
+            got = call.make(self.machine, self.player.surfaces)
+            if got != wanted if call.target is None else got.tobytes() != wanted.tobytes():
+                raise Mismatch(Aspect.RESULT, f"{call.name} gave a wrong result")
 
     def _check_picture(self) -> None:
         if self.model.shown is not self._last_seen:
             self._last_seen = self.model.shown
             super()._check_picture()
-
-
-def _prepare(step: Step) -> _Prepared:
-    row = step.row
-    if not row.is_plain:
-        return _Prepared(step)
-    arguments, blank, target = list(step.args), None, 0
-    if row.source:
-        arguments[row.positions[row.source]] = paste_buffer(step)
-    if row.target:
-        target, blank = list(row.parameters).index(row.target), Transfer.of(step).blank_buffer()
-        arguments.insert(target, None)
-    return _Prepared(step, arguments, row.places_of_surfaces, target, blank)

@@ -5,7 +5,6 @@ apart, which is the window's width, or the stride if the rows overlap. A replay 
 back among filler bytes, so that a port which reads outside it draws something visible.
 """
 
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,7 +81,6 @@ def rows_of(buffer: Bytes, stride: int, window: Area) -> Bytes:
     return np.ndarray((window.height, window.width), np.uint8, buffer, start, (stride, 1))
 
 
-@lru_cache(maxsize=1)  # every port is given the same buffer in turn
 def paste_buffer(step: Step) -> Bytes:
     assert step.row.source
     transfer, kept = Transfer.of(step), np.frombuffer(step[step.row.source], np.uint8)

@@ -1,6 +1,6 @@
 """Makes the calls of a trace: on a machine, or on the reference."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
 from conformance.api.calls import CREATE, DESTROY, INIT, LOAD, READ_DISPLAY, SAVE
@@ -11,24 +11,54 @@ from conformance.trace.slots import Slots
 from conformance.trace.step import Step
 from joey import Machine, jlConfigT, jlSurfaceT
 
+_NOT_THE_MODELS = (Scope.PYTHON, Scope.MARK)
 
-def _invoke(method: Callable[..., Any], step: Step, args: list[Any]) -> Any:
-    """Call with the step's buffers. One that is filled is the result, padding included."""
-    row = step.row
-    if row.source:
-        args[row.positions[row.source]] = paste_buffer(step)
-    if not row.target:
-        return method(*args)
-    args.insert(list(row.parameters).index(row.target), filled := Transfer.of(step).blank_buffer())
-    method(*args)
-    return filled
+
+class ReadyCall:
+    """A step's arguments with its buffers in place, made once for the reference and every port."""
+
+    __slots__ = ("arguments", "buffer_size", "is_plain", "name", "surfaces", "target")
+
+    def __init__(self, step: Step) -> None:
+        row = step.row
+        self.name, self.is_plain, self.surfaces = step.call, row.is_plain, row.places_of_surfaces
+        self.arguments = list(step.args)
+        self.target: int | None = None  # the place of the buffer that it fills
+        self.buffer_size = 0
+        if row.source:
+            source = self.arguments[row.positions[row.source]] = paste_buffer(step)
+            self.buffer_size = source.size
+        elif row.target:
+            self.target, blank = row.places[row.target], Transfer.of(step).blank_buffer()
+            self.arguments.insert(self.target, blank)
+            self.buffer_size = blank.size
+
+    def make(self, receiver: object, surfaces: Mapping[int, object] | None = None) -> Any:
+        """A buffer that the call fills is its result, padding included."""
+        arguments = self.arguments.copy()
+        if surfaces is not None:
+            for place in self.surfaces:
+                arguments[place] = surfaces[arguments[place]]
+        if self.target is None:
+            return getattr(receiver, self.name)(*arguments)
+        filled = arguments[self.target] = arguments[self.target].copy()
+        getattr(receiver, self.name)(*arguments)
+        return filled
+
+
+_latest = [(Step(INIT), ReadyCall(Step(INIT)))]
+
+
+def ready_call(step: Step) -> ReadyCall:
+    known, call = _latest[0]
+    if known is not step:
+        _latest[0] = step, (call := ReadyCall(step))
+    return call
 
 
 def play_on_reference(reference: Reference, step: Step) -> Any:
     """The right result. Marks, and what only Python can ask, leave the surface model alone."""
-    if step.row.scope in (Scope.PYTHON, Scope.MARK):
-        return None
-    return _invoke(getattr(reference, step.call), step, list(step.args))
+    return None if step.row.scope in _NOT_THE_MODELS else ready_call(step).make(reference)
 
 
 class Player:
@@ -48,15 +78,12 @@ class Player:
         if step.call == CREATE:
             made = self.surfaces[step["number"]] = machine.jlSurfaceCreate()
             return made is not None
-        method, args = getattr(machine, step.call), list(step.args)
-        for name in row.surfaces:
-            args[row.positions[name]] = self.surfaces[step[name]]
         if step.call in (SAVE, LOAD):
-            with self.slots.on_disk(step["path"]) as args[row.positions["path"]]:
-                return method(*args)
+            with self.slots.on_disk(step["path"]) as path:
+                return getattr(machine, step.call)(self.surfaces[step[row.surfaces[0]]], path)
+        result = ready_call(step).make(machine, self.surfaces)
         if step.call == DESTROY and step["s"] > STAGE:
             del self.surfaces[step["s"]]
-        result = _invoke(method, step, args)
         if isinstance(result, jlSurfaceT):
             return result is self.surfaces[STAGE]
         return bool(result) if isinstance(result, str) else result
