@@ -50,7 +50,7 @@ class CProgram:
         mains = [source for source in self.sources if _DEFINES_MAIN.search(source.read_bytes())]
         self.path = (mains or self.sources)[0]
         self.name = str(self.path)
-        self._settings = settings
+        self.settings = settings
         self._headers: set[Path] = set()
         self._builds: dict[CModel, CBuild] = {}
         self._locks: defaultdict[CModel, threading.Lock] = defaultdict(threading.Lock)
@@ -75,7 +75,7 @@ class CProgram:
         from conformance.c_games.compiler.toolchain import BuildError
 
         try:
-            return build_image(self.sources, model, self._settings, self._headers.update)
+            return build_image(self.sources, model, self.settings, self._headers.update)
         except BuildError as error:
             said = str(error)
             if first := _FIRST_ERROR.search(said):

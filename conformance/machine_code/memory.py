@@ -79,3 +79,9 @@ class Memory(ABC):
     def store(self, c_type: str, address: int, value: int) -> None:
         size = self.model.sizes[c_type]
         self.write(address, (value % (1 << 8 * size)).to_bytes(size, self.model.byte_order))
+
+
+class LendingMemory(Memory):
+    @abstractmethod
+    def view(self, address: int, size: int, writing: bool = False) -> memoryview:
+        """A buffer for a served function to use until it returns."""

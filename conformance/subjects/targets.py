@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from conformance.judge.subject import Target
+from conformance.subjects.m68k.compiler import NEEDS_EXTRA, has_extra
 from conformance.subjects.m68k.formats import is_68000_object
 from conformance.subjects.outside.port import OutsidePort
 from conformance.subjects.screened import Screened
@@ -50,8 +50,8 @@ def outside_port(path: Path, timeout: float, color_bits: int, int_bits: int | No
         if int_bits:
             raise InputError("--int-bits is for a 68000 object file, and this is not one", path)
         return Library(path.absolute(), timeout, color_bits)
-    if not all(map(find_spec, ("machine68k", "elftools"))):
-        raise InputError('68000 code needs the `m68k` extra: pip install ".[m68k]"', path)
+    if not has_extra():
+        raise InputError(f"68000 code needs {NEEDS_EXTRA}", path)
     from conformance.subjects.m68k.port import M68kPort
 
     return M68kPort(path.absolute(), timeout, color_bits, int_bits=int_bits)

@@ -16,7 +16,7 @@ LISTINGS = {
     "boot/amiga.lst": (M68000, 0, "${:x}"),
     "boot/dos.lst": ((capstone.CS_ARCH_X86, capstone.CS_MODE_16), 0x100, "{:#x}"),
     "emulators/x68000.lst": (M68000, 0, "${:x}"),
-    "subjects/m68k/arithmetic.lst": (M68000, 0, "${:x}"),
+    "subjects/m68k/emulator/arithmetic.lst": (M68000, 0, "${:x}"),
     "emulators/iigs.lst": (
         (capstone.CS_ARCH_MOS65XX, capstone.CS_MODE_MOS65XX_65816_LONG_MX),
         0xF000,

@@ -23,9 +23,9 @@ long copy(long size) { static char a[32000], b[32000]; return !__builtin_memcpy(
 def computer(compile_68000):
     from conformance.machine_code.libc import Files
     from conformance.machine_code.memory import DataModel
-    from conformance.subjects.m68k.computer import Computer
-    from conformance.subjects.m68k.linking import link
-    from conformance.subjects.m68k.runtime import FUNCTIONS
+    from conformance.subjects.m68k.emulator.computer import Computer
+    from conformance.subjects.m68k.emulator.linking import link
+    from conformance.subjects.m68k.emulator.runtime import FUNCTIONS
 
     path = compile_68000({"sums.c": SOURCE}, ["-O0", "-msoft-float"])
     image = link(path.read_bytes(), path, frozenset(FUNCTIONS))

@@ -1,10 +1,12 @@
 """The work of `joey profile`."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from conformance.c_games.game import CProgram
 from conformance.record.each_port import Files
 from conformance.record.run import Run
 from conformance.subjects.outside.port import DEFAULT_TIMEOUT_SECONDS
@@ -139,11 +141,31 @@ def profile_paths(
                 advance()
         if len(totals.excused) == len(totals.frames):
             raise InputError("every frame is excused, so there is nothing to time", name)
+        game: list[Counter[str]] = []
+        if program and isinstance(program.program, CProgram) and any(pace.clock for pace in own):
+            game = _game_cycles(program, program.program, run, gaps)
         for pace in own:
-            machines[pace] = Costs(pace, totals, 1 / fps if fps else pace.blank_seconds)
+            budget = 1 / fps if fps else pace.blank_seconds
+            machines[pace] = Costs(pace, totals, budget, game if pace.clock else ())
         gaps += gaps_of_run(run, program.last_key_frame if program else None)
     excuses.refuse_unused()
     return Profile(name, [machines[pace] for pace in paces], fps, list(dict.fromkeys(gaps)))
+
+
+def _game_cycles(
+    source: ProgramSource, game: CProgram, run: Run, gaps: list[str]
+) -> list[Counter[str]]:
+    """From another run, of gcc's build. What keeps them from being known is added to `gaps`."""
+    from conformance.c_games.cycles.building import TimedProgram, cycles_in
+
+    try:
+        [timed] = replace(source, program=TimedProgram(game), quiet=True).runs(run.ports[:1])
+    except InputError as error:
+        gaps.append(f"the game's own code was not timed: {error.cause}")
+        return []
+    if timed.recording.hashes != run.recording.hashes:
+        gaps.append("the game drew other frames when it was built by gcc to time its own code")
+    return cycles_in(timed)
 
 
 def _runs_of(path: Path | None, sources: Sequence[Source], ports: Sequence[str]) -> list[Run]:

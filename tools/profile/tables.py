@@ -11,7 +11,7 @@ LEFT_OUT = "The figures leave out wait states, the blitter, interrupts, sound an
 _MEANINGS = {
     "floor": "A floor is the least time that moving the pixels could take.",
     "measured": "Measured time is the port's cycles on a 68000.",
-    "game": "The game's own cycles are those of gcc's code at -O1.",
+    "game": "The game's own cycles are those of gcc's code at -O2.",
 }
 
 

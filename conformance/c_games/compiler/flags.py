@@ -95,7 +95,7 @@ def checked(model: CModel) -> list[str]:
     return [*language(model), *OPTIMIZER, *_CHECKS, *model.flags, *extra]
 
 
-def preprocessor(model: CModel, shared_rand: bool) -> list[str]:
+def game_macros(model: CModel, shared_rand: bool) -> dict[str, object]:
     macros: dict[str, object] = {
         "JOEYLIB_SEGMENT(name)": "",
         "_Thread_local": "",  # there is only one thread
@@ -104,6 +104,11 @@ def preprocessor(model: CModel, shared_rand: bool) -> list[str]:
     }
     if model.has_short_int:
         macros |= _SHORT_INT_MACROS
+    return macros
+
+
+def preprocessor(model: CModel, shared_rand: bool) -> list[str]:
+    macros = game_macros(model, shared_rand)
     return [
         "-nostdinc",
         *("-isystem", str(INCLUDE_FOLDER)),

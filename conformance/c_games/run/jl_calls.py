@@ -8,10 +8,9 @@ from typing import Any
 
 from conformance.api.calls import CALLS, DESTROY, INIT, PRESENT, READ_DISPLAY, SAVE, WAIT
 from conformance.api.description import Call, Kind, Role, Scope
-from conformance.c_games.run.memory import CheckedMemory
 from conformance.machine_code.libc import Function, Library
 from conformance.machine_code.libc.files import PathPolicy
-from conformance.machine_code.memory import POINTER, Fault
+from conformance.machine_code.memory import POINTER, Fault, LendingMemory
 from conformance.record.key_script import is_key
 from conformance.record.recorder import Recorder
 from joey import Machine, jlConfigT, jlSurfaceT
@@ -37,7 +36,7 @@ class JlCalls:
 
     def __init__(
         self,
-        memory: CheckedMemory,
+        memory: LendingMemory,
         base: int,
         long_alignment: int,
         recorder: Recorder,

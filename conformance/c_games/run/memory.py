@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from conformance.c_games.image import GAP, HEAP_SIZE, STACK_SIZE, Image
-from conformance.machine_code.memory import DataModel, Fault, Memory
+from conformance.machine_code.memory import DataModel, Fault, LendingMemory, Memory
 
 PAGE = 1 << 16  # a multiple of every host's page size
 _NUL = re.compile(b"\0")
@@ -80,7 +80,7 @@ class Buffer(NamedTuple):
     freed: bool = False
 
 
-class CheckedMemory(Memory):
+class CheckedMemory(LendingMemory):
     """What served functions use. It knows where each buffer ends, and reports an overrun."""
 
     def __init__(

@@ -11,10 +11,10 @@ from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.machine_code.libc import Files
 from conformance.machine_code.memory import DataModel, Fault
 from conformance.reference.surface import Surface
-from conformance.subjects.m68k.computer import Computer
+from conformance.subjects.m68k.emulator.computer import Computer
+from conformance.subjects.m68k.emulator.linking import Image
+from conformance.subjects.m68k.emulator.memory_map import BUFFER, DISPLAY, MAX_BUFFER_BYTES
 from conformance.subjects.m68k.layout import Layout
-from conformance.subjects.m68k.linking import Image
-from conformance.subjects.m68k.memory_map import BUFFER, DISPLAY, MAX_BUFFER_BYTES
 from conformance.subjects.outside.connection import Argument, Connection
 from joey.errors import InputError
 

@@ -12,11 +12,11 @@ from conformance.judge.mismatch import Mismatch
 from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.reference.surface import Surface
 from conformance.subjects.m68k.connection import Convention, M68kConnection
+from conformance.subjects.m68k.emulator.linking import link
+from conformance.subjects.m68k.emulator.memory_map import HEAP
+from conformance.subjects.m68k.emulator.runtime import FUNCTIONS
 from conformance.subjects.m68k.formats import is_68000_object
 from conformance.subjects.m68k.layout import Layout, Sample, find_layout, noise
-from conformance.subjects.m68k.linking import link
-from conformance.subjects.m68k.memory_map import HEAP
-from conformance.subjects.m68k.runtime import FUNCTIONS
 from conformance.subjects.outside.port import OutsidePort
 from conformance.subjects.outside.session import Session
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer, paste_step

@@ -8,10 +8,16 @@ from typing import Protocol
 from machine68k import Register
 
 from conformance.judge.mismatch import Aspect, Mismatch
-from conformance.subjects.m68k import faults
-from conformance.subjects.m68k.bus import BadAccess, Bus
-from conformance.subjects.m68k.linking import Image
-from conformance.subjects.m68k.memory_map import ADDRESS_SPACE, DISPLAY, PAGE, STACK
+from conformance.subjects.m68k.emulator import faults
+from conformance.subjects.m68k.emulator.bus import BadAccess, Bus
+from conformance.subjects.m68k.emulator.linking import Image
+from conformance.subjects.m68k.emulator.memory_map import (
+    ADDRESS_SPACE,
+    BUFFER,
+    DISPLAY,
+    PAGE,
+    STACK,
+)
 
 CLOSELY_WATCHED_CYCLES = 10_000  # at the start of each call
 _RETRACED_CYCLES = 20_000_000
@@ -38,9 +44,9 @@ class Surroundings(Protocol):
 class Processor:
     """Use it only inside `with processor.bus:`."""
 
-    def __init__(self, image: Image, surroundings: Surroundings) -> None:
+    def __init__(self, image: Image, surroundings: Surroundings, is_checked: bool) -> None:
         self.image = image
-        self.bus = Bus(image.code, image.data)
+        self.bus = Bus(image.code, image.data, is_checked)
         self.cycles = 0  # of all calls so far
         self._surroundings = surroundings
         self._vetted: set[int] = set()
@@ -54,7 +60,7 @@ class Processor:
             ram.w_block(image.code.start, image.content)
             ram.clear_block(STACK.start, len(STACK), 0xD7)
             self.bus.allow(range(image.code.start, image.data.stop))
-            self.bus.allow(STACK)
+            self.bus.allow(STACK if is_checked else range(BUFFER.start, STACK.stop))
             self.bus.protect(image.constants)
             self.bus.protect(range(image.code.start, image.own_code))
             self.bus.cpu.w_sr(0)
@@ -81,7 +87,18 @@ class Processor:
         if self.bus.ram.r_block(after_return + len(arguments), 32) != _CALLERS_FRAME:
             raise self._finding(Aspect.MEMORY, "it wrote over its caller's stack frame", function)
 
-    def run_for(self, cycles: int) -> bool:
+    def sample(self, function: int, interval: int, visit: Callable[[int], None]) -> None:
+        """Call it for as long as it takes, and say where it is after every so many cycles."""
+        self._call = function, b"", b""
+        self._enter(function, b"")
+        try:
+            while not self._run_until(self.cycles + interval, penalty=0):
+                visit(self.bus.cpu.r_pc())
+        except BadAccess as access:
+            self._trail[:] = [access.instruction]  # it must not be run again to find out more
+            raise self._explain(access) from None
+
+    def _run_for(self, cycles: int) -> bool:
         """Go on for at most about this long. Returns whether the function has returned."""
         cpu, image = self.bus.cpu, self.image
         outcome = cpu.execute(cycles)
@@ -128,7 +145,7 @@ class Processor:
 
     def _run_until(self, deadline: int, penalty: int = _PENALTY) -> bool:
         while (left := deadline - self.cycles) > 0:
-            if self.run_for(min(left, _LONGEST_RUN)):
+            if self._run_for(min(left, _LONGEST_RUN)):
                 return True
             deadline -= penalty
         return False

@@ -18,7 +18,12 @@ from elftools.elf.elffile import ELFFile
 
 from conformance.boot.listing import labels, machine_code
 from conformance.machine_code.symbols import Symbol
-from conformance.subjects.m68k.memory_map import MAX_PROGRAM_BYTES, PAGE, PROGRAM, UNDEFINED
+from conformance.subjects.m68k.emulator.memory_map import (
+    MAX_PROGRAM_BYTES,
+    PAGE,
+    PROGRAM,
+    UNDEFINED,
+)
 from joey.errors import InputError
 
 TRAP = 0xA000  # an opcode that the emulator hands back to us

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NoReturn
 
 import machine68k
 
-from conformance.subjects.m68k.memory_map import (
+from conformance.subjects.m68k.emulator.memory_map import (
     ADDRESS_SPACE,
     BUFFER,
     DISPLAY,
@@ -44,8 +44,8 @@ class Bus:
     _lock: ClassVar = threading.RLock()
     _owner: ClassVar["Bus | None"] = None
 
-    def __init__(self, code: range, data: range) -> None:
-        self._code, self._data = code, data
+    def __init__(self, code: range, data: range, is_checked: bool) -> None:
+        self._code, self._data, self._is_checked = code, data, is_checked
         self._permits = bytearray(RAM_BYTES)
         self._stored: bytes | None = None  # its memory and registers, while another has the turn
         self._context: Any = None
@@ -151,7 +151,8 @@ class Bus:
         r8, r16, r32 = map(reader, range(3), (ram.r8, ram.r16, ram.r32))
         w8, w16, w32 = map(writer, range(3), (ram.w8, ram.w16, ram.w32))
         code = range(self._code.start // PAGE * PAGE, self._code.stop)
-        for page in range(0, RAM_BYTES, PAGE):
+        # The first page is always watched, since that is how an exception is seen.
+        for page in range(0, RAM_BYTES if self._is_checked else PAGE, PAGE):
             if page in STACK or page in DISPLAY:
                 continue
             # Bytes cannot be misaligned, and a buffer has guard bytes, so these go unchecked.

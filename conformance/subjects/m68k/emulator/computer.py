@@ -16,12 +16,12 @@ from conformance.machine_code.libc import Files, Function, Library, NextArgument
 from conformance.machine_code.libc.files import STDERR, STDIN, STDOUT
 from conformance.machine_code.memory import POINTER, DataModel, Fault, Memory
 from conformance.machine_code.symbols import Line, Symbols
-from conformance.subjects.m68k import faults
-from conformance.subjects.m68k.bus import Bus
-from conformance.subjects.m68k.linking import Image, c_name
-from conformance.subjects.m68k.memory_map import BUFFER, HEAP, STACK
-from conformance.subjects.m68k.processor import Processor
-from conformance.subjects.m68k.runtime import FUNCTIONS, cycles_of
+from conformance.subjects.m68k.emulator import faults
+from conformance.subjects.m68k.emulator.bus import Bus
+from conformance.subjects.m68k.emulator.linking import Image, c_name
+from conformance.subjects.m68k.emulator.memory_map import BUFFER, HEAP, STACK
+from conformance.subjects.m68k.emulator.processor import Processor
+from conformance.subjects.m68k.emulator.runtime import FUNCTIONS, cycles_of
 
 _STREAMS = {"stdin": STDIN, "stdout": STDOUT, "stderr": STDERR}
 _NEAR = 4096  # an address this close to the buffer is described by it
@@ -34,10 +34,14 @@ class _StrayAccess(Fault):
 class Computer(Memory):
     """As a `Memory`, it is what the code may touch. Use it only inside `with computer.bus:`."""
 
-    def __init__(self, image: Image, model: DataModel, files: Files) -> None:
+    functions = FUNCTIONS
+
+    def __init__(
+        self, image: Image, model: DataModel, files: Files, is_checked: bool = True
+    ) -> None:
         super().__init__(model)
         self.image = image
-        self.processor = Processor(image, self)
+        self.processor = Processor(image, self, is_checked)
         self.bus = self.processor.bus
         self.heap = _WatchedHeap(self.bus, model)
         self.buffer = range(0)  # the one that the running call was given
@@ -70,28 +74,28 @@ class Computer(Memory):
         return text
 
     def serve(self, name: str) -> None:
-        known = c_name(name, FUNCTIONS)
+        known = c_name(name, self.functions)
         if known is None:
             raise self.image.lacks(name)
-        function, self._bytes_moved = FUNCTIONS[known], 0
+        function, self._bytes_moved = self.functions[known], 0
         try:
-            self.give_back(function.result, function.run(self.library, *self.arguments(function)))
+            self._give_back(function.result, function.run(self.library, *self._arguments(function)))
         except _StrayAccess as fault:
             raise Mismatch(Aspect.MEMORY, f"{fault}, by {known}") from None
         except Fault as fault:
             raise Mismatch(Aspect.CRASH, str(fault)) from None
         self.processor.cycles += cycles_of(function, self._bytes_moved)
 
-    def arguments(self, function: Function) -> list[object]:
-        take, values = self.argument_reader(self.bus.cpu.r_sp() + 4), list[object]()
+    def _arguments(self, function: Function) -> list[object]:
+        take, values = self._argument_reader(self.bus.cpu.r_sp() + 4), list[object]()
         for c_type in function.parameters:
             if c_type == "va_list":
-                values.append(self.argument_reader(take(POINTER)))
+                values.append(self._argument_reader(take(POINTER)))
             else:
                 values.append(take if c_type == "..." else take(c_type))
         return values
 
-    def argument_reader(self, address: int) -> NextArgument:
+    def _argument_reader(self, address: int) -> NextArgument:
         """Arguments lie one after another, each widened to an int."""
 
         def take(c_type: str) -> float:
@@ -104,7 +108,7 @@ class Computer(Memory):
 
         return take
 
-    def give_back(self, c_type: str, value: float) -> None:
+    def _give_back(self, c_type: str, value: float) -> None:
         """Some compilers look for a pointer in d0, and some in a0."""
         if c_type == "void":
             return

@@ -2,7 +2,7 @@
 
 import re
 
-from conformance.subjects.m68k.memory_map import PAGE, STACK
+from conformance.subjects.m68k.emulator.memory_map import PAGE, STACK
 
 _ILLEGAL, LINE_A, _LINE_F = 4, 10, 11
 _FIRST_TRAP = 32
