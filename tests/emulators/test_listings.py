@@ -6,7 +6,7 @@ from pathlib import Path
 import capstone
 import pytest
 
-import conformance
+import conformance.boot
 from conformance.boot.listing import machine_code
 
 M68000 = (capstone.CS_ARCH_M68K, capstone.CS_MODE_M68K_000 | capstone.CS_MODE_BIG_ENDIAN)
@@ -23,7 +23,7 @@ LISTINGS = {
         "{:#06x}",
     ),
 }
-PACKAGE = Path(conformance.__file__).parent
+PACKAGE = Path(conformance.boot.__file__).parents[1]
 
 
 def test_every_listing_is_checked():
