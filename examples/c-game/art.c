@@ -1,23 +1,13 @@
-/* All that the game looks like. */
+/* All that the game looks like. art/export.sh writes the headers from PNG and ADL files. */
 #include "game.h"
 
-/* Colours 1 to 12 are a dark and a light one for each kind of brick. */
-static const uint16_t palette[16] = {
-    0x000, 0xA22, 0xE66, 0xC62, 0xEA4, 0xAA2, 0xEE6, 0x2A2,
-    0x6E6, 0x26C, 0x6AE, 0x888, 0xCCC, 0x226, 0x44A, 0xEEE,
-};
-
-static const uint8_t ball[BALL_SIZE * BALL_SIZE] = {
-     0, 12, 15, 15, 12,  0,
-    12, 15, 15, 15, 15, 12,
-    15, 15, 15, 15, 15, 12,
-    15, 15, 15, 15, 12, 11,
-    12, 15, 15, 12, 12, 11,
-     0, 12, 12, 11, 11,  0,
-};
+#include "art/ball.h"
+#include "art/bricks.h"
+#include "art/paddle.h"
+#include "art/title.h"
 
 void drawField(jlSurfaceT *surface) {
-    jlPaletteSet(surface, 0, palette);
+    jlPaletteSet(surface, 0, bricks_palette);
     jlScbSetRange(surface, 0, JL_SURFACE_HEIGHT - 1, 0);
     jlSurfaceClear(surface, BACKGROUND);
     jlFillRect(surface, LEFT - 8, TOP - 8, RIGHT - LEFT + 16, JL_SURFACE_HEIGHT, 13);
@@ -25,24 +15,32 @@ void drawField(jlSurfaceT *surface) {
     jlFillRect(surface, LEFT, TOP, RIGHT - LEFT, JL_SURFACE_HEIGHT, BACKGROUND);
 }
 
+/* A whole screen has a palette for each line, and comes in strips that a 16-bit compiler takes. */
 void drawTitle(jlSurfaceT *surface) {
-    int column;
-    drawField(surface);
-    for (column = 0; column < COLUMNS; column++)
-        drawBrick(surface, LEFT + column * BRICK_W, 56 + column % 3 * 4, 1 + column % BRICK_KINDS);
-    drawCentered(surface, 100, "B R I C K F A L L", 6);
+    int n;
+    for (n = 0; n < 16; n++) jlPaletteSet(surface, n, title_palettes[0] + 16 * n);
+    for (n = 0; n < TITLE_HEIGHT; n++) jlScbSet(surface, n, title_scbs[0][n]);
+    for (n = 0; n < TITLE_STRIPS; n++)
+        jlSurfacePasteIndexed(surface, 0, n * TITLE_STRIP_HEIGHT, TITLE_WIDTH, TITLE_STRIP_HEIGHT,
+                              title_pixels[n], TITLE_WIDTH, false);
 }
 
 void drawBrick(jlSurfaceT *surface, int x, int y, int kind) {
-    jlFillRect(surface, x, y, BRICK_W - 1, BRICK_H - 1, 2 * kind - 1);
-    jlFillRect(surface, x, y, BRICK_W - 2, BRICK_H - 3, 2 * kind);
+    jlSurfacePasteIndexed(surface, x, y, BRICKS_WIDTH, BRICKS_HEIGHT, bricks_pixels[kind - 1],
+                          BRICKS_WIDTH, false);
 }
 
+/* A paste has no transparency, so read what is there and lay the solid pixels on it. */
 void drawBall(jlSurfaceT *surface, int x, int y) {
-    jlSurfacePasteIndexed(surface, x, y, BALL_SIZE, BALL_SIZE, ball, BALL_SIZE, false);
+    uint8_t under[BALL_WIDTH * BALL_HEIGHT] = {0};
+    int n;
+    jlSurfaceSnapIndexed(surface, x, y, BALL_WIDTH, BALL_HEIGHT, under, BALL_WIDTH, false);
+    for (n = 0; n < BALL_WIDTH * BALL_HEIGHT; n++)
+        if (ball_masks[0][n]) under[n] = ball_pixels[0][n];
+    jlSurfacePasteIndexed(surface, x, y, BALL_WIDTH, BALL_HEIGHT, under, BALL_WIDTH, false);
 }
 
 void drawPaddle(jlSurfaceT *surface, int x, int y) {
-    jlFillRect(surface, x, y, PADDLE_W, PADDLE_H, 2);
-    jlFillRect(surface, x + 5, y, PADDLE_W - 10, PADDLE_H, 12);
+    jlSurfacePasteIndexed(surface, x, y, PADDLE_WIDTH, PADDLE_HEIGHT, paddle_pixels[0],
+                          PADDLE_WIDTH, false);
 }

@@ -27,7 +27,6 @@ int main(int argc, char **argv) {
         if (!cleared) {
             score = 0;
             drawTitle(jlStageGet());
-            drawCentered(jlStageGet(), 150, "PRESS SPACE", WHITE);
             linger();
         }
         cleared = play(level, &score);

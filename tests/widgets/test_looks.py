@@ -131,10 +131,11 @@ def test_a_large_glyph_has_the_shape_that_freetype_gives_it(character):
         assert within_two_pixels[np.asarray(one) > 127].all()
 
 
-def test_the_example_menu_is_the_same_under_every_version_of_every_library(examples):
+def test_text_is_the_same_under_every_version_of_every_library():
     """The number is only a record. If it has to change, so do users' baselines."""
-    (menu,) = open_drawables(examples / "assets", ArtOptions(only="Regatta.Menu"))
-    assert zlib.crc32(menu.truecolor()) == 0xC2F70FED
+    words = "Sphinx of black quartz, judge my vow! 0123456789 Größe Жук Ωλ"
+    pictures = [drawn(label(words, 1500, 50, pixelSize=size)) for size in (6, 8, 12, 13, 24, 44)]
+    assert zlib.crc32(np.array(pictures)) == 0x18B74AA5
 
 
 @pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
