@@ -57,6 +57,8 @@ def fuzz(
     from tools.fuzz.searching import search_at_random, search_exhaustively
     from tools.fuzz.text import outcome_json, print_outcome, write_failure
 
+    if chosen.color_bits == 3 and not chosen.lib:
+        raise click.UsageError("--color-bits goes with --lib")
     named = [] if calls is None else [call_named(call) for call in calls.split(",")]
     plan = make_plan(chosen.targets(timeout), named or (RECTANGLE_CALLS if exhaustive else ()))
     with start_workers(jobs, scheduler) as workers:
