@@ -190,8 +190,9 @@ def point(pick: Pick) -> tuple[int, int]:
 
 def any_value(pick: Pick, kind: Kind) -> int:
     """For a parameter that is no part of a rectangle."""
-    tables = {NIBBLE: NIBBLES, LINE: LINES, INT16: _POINT_X}
-    return pick(tables.get(kind) or pick([(kind.low, kind.high), range(kind.low, kind.high + 1)]))
+    if kind is NIBBLE or kind is LINE or kind is INT16:
+        return pick(NIBBLES if kind is NIBBLE else LINES if kind is LINE else _POINT_X)
+    return pick(pick([(kind.low, kind.high), range(kind.low, kind.high + 1)]))
 
 
 def transfer(pick: Pick, shapes: Shapes = ANY_SHAPE, rows_may_overlap: bool = False) -> Transfer:
@@ -211,6 +212,10 @@ def transfer(pick: Pick, shapes: Shapes = ANY_SHAPE, rows_may_overlap: bool = Fa
 def palette(pick: Pick) -> tuple[int, ...]:
     random, mask = Random(pick(ANY_SEED)), pick([0xFFF, 0xFFF, 0xFFF, 0xFFFF])
     return tuple(random.choice([0xFFF, 0, *[random.getrandbits(16) & mask] * 8]) for _ in range(16))
+
+
+def noise(seed: int, count: int) -> bytes:
+    return Random(seed).randbytes(count)
 
 
 def paste_data(seed: int, count: int) -> bytes:

@@ -70,7 +70,6 @@ class ProgramCommand(click.Command):
         return [*super().collect_usage_pieces(ctx), "[-- ARG...]"]
 
 
-DEFAULT_FUZZ_SECONDS = 20
 SECONDS = _duration
 
 

@@ -105,10 +105,11 @@ _TABLE = (
          buffer=lambda args: _buffer(args, "dstStride"),
          misuses=(("its rows overlap", lambda a: a["h"] > 1 and a["dstStride"] < a["w"]),)),
     Call(22, "jlSurfaceSaveFile", "bool", {"src": READ, "path": PATH},
-         "A save succeeds if its file can be written, and sets no error."),
+         "A save succeeds if its whole file can be written, and not otherwise. It sets no error."),
     Call(23, "jlSurfaceLoadFile", "bool", {"dst": WRITTEN, "path": PATH},
          "A load restores a saved surface with colour 0 black, or refuses a file that is missing, "
          "has the wrong size or has an SCB above 15. It sets no error.",
+         misuses=(("a full disk is only for saving", lambda a: a["path"] <= kinds.FULL_DISK),),
          **_EVERYTHING),
     Call(24, "jlSurfaceHash", "uint32_t", {"s": READ},
          "A hash covers every pixel, SCB and palette word, and nothing else.", result_is_own=True),
@@ -122,6 +123,12 @@ _TABLE = (
     Call(30, "damageColorZero", "", {"path": PATH, "palette": NIBBLE}, scope=Scope.DAMAGE),
     Call(31, "cutOff", "", {}, scope=Scope.MARK),  # the source could have gone on
     Call(32, "lookAway", "", {}, scope=Scope.MARK),  # a library is not read back after the next
+    Call(40, "loopStart", "", {}, scope=Scope.MARK),
+    Call(41, "loopEnd", "", {"rounds": kinds.ROUNDS},
+         "A call does the same, however often it has been made.", scope=Scope.MARK),
+    Call(42, "runOut", "", {},  # an outside port is asked for surfaces until it has none left
+         "With no room left, jlSurfaceCreate returns NULL, says why, and harms nothing.",
+         scope=Scope.MARK),
 )
 # fmt: on
 
@@ -143,6 +150,10 @@ READ_DISPLAY = "jlTestReadDisplay"
 FRAME_COUNT = "jlFrameCount"
 ASK_KEYS = "keys"
 CUT_OFF = "cutOff"
+LOOK_AWAY = "lookAway"
+LOOP_START = "loopStart"
+LOOP_END = "loopEnd"
+RUN_OUT = "runOut"
 STAGE_GET = "jlStageGet"
 LAST_ERROR = "jlLastError"
 PALETTE_SET = "jlPaletteSet"

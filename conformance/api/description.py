@@ -11,6 +11,7 @@ from conformance.reference.surface import FILE_SIZE
 
 STAGE = 0  # the stage's surface number
 NULL = -1  # as a surface, NULL; as a slot, a path that cannot be opened
+FULL_DISK = -2  # slot FULL_DISK - n is a new file on a disk that has room for only n bytes
 
 
 class Role(Enum):
@@ -36,6 +37,7 @@ class Kind:
     high: int = 0
 
 
+MAX_LOOP_ROUNDS = 2**17
 _LAST_NUMBER = 0x7FFFFFFF
 INT16 = Kind(Role.VALUE, "int16_t", "h", -0x8000, 0x7FFF)
 UINT16 = Kind(Role.VALUE, "uint16_t", "H", 0, 0xFFFF)
@@ -44,11 +46,12 @@ NIBBLE = Kind(Role.VALUE, "uint8_t", "B", 0, 15)
 LINE = Kind(Role.VALUE, "uint16_t", "H", 0, 199)
 BOOL = Kind(Role.VALUE, "bool", "?", 0, 1)
 LENGTH = Kind(Role.VALUE, "long", "I", 0, 4 * FILE_SIZE)
+ROUNDS = Kind(Role.VALUE, "long", "I", 1, MAX_LOOP_ROUNDS)
 WRITTEN = Kind(Role.SURFACE, "jlSurfaceT *", "i", STAGE, _LAST_NUMBER)
 READ = Kind(Role.SURFACE, "const jlSurfaceT *", "i", STAGE, _LAST_NUMBER)
 OR_NULL = Kind(Role.SURFACE, "jlSurfaceT *", "i", NULL, _LAST_NUMBER)
 NEW = Kind(Role.NEW_SURFACE, "", "i", 1, _LAST_NUMBER)
-PATH = Kind(Role.SLOT, "const char *", "i", NULL, _LAST_NUMBER)
+PATH = Kind(Role.SLOT, "const char *", "i", FULL_DISK - FILE_SIZE + 1, _LAST_NUMBER)
 CONFIG = Kind(Role.CONFIG, "const jlConfigT *", "H", 0, 0xFFFF)
 COLORS = Kind(Role.COLORS, "const uint16_t *", "")
 SOURCE = Kind(Role.SOURCE, "const uint8_t *", "")
@@ -142,6 +145,11 @@ class Call:
     @cached_property
     def places_of_surfaces(self) -> list[int]:
         return [self.places[name] for name in self.surfaces]
+
+    @cached_property
+    def output(self) -> Role | None:
+        """The role of the parameter that it fills."""
+        return next((kind.role for kind in self.parameters.values() if kind.packing is None), None)
 
     def with_role(self, *roles: Role) -> list[str]:
         return [name for name, kind in self.parameters.items() if kind.role in roles]

@@ -4,14 +4,16 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from conformance.api.calls import INIT
-from conformance.api.description import NULL, STAGE, Role, Scope
+from conformance.api.calls import INIT, RUN_OUT, SAVE
+from conformance.api.description import FULL_DISK, NULL, STAGE, Role, Scope
+from conformance.export.loops import joined
 from conformance.export.sparse import LISTED_BYTES, sparse
 from conformance.judge.mismatch import surface_name
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Bytes
 from conformance.subjects.outside.files import file_name
 from conformance.subjects.outside.portable import portable
+from conformance.subjects.outside.running_out import MOST_SPARE_SURFACES
 from conformance.trace.buffers import FILLER, paste_buffer
 from conformance.trace.player import play_on_reference
 from conformance.trace.printing import C_WORDS, call_text
@@ -20,17 +22,28 @@ from conformance.trace.step import Step
 
 _VARIABLES = {Role.SOURCE: "src", Role.TARGET: "dst", Role.COLORS: "colors", Role.CONFIG: "&config"}
 _VARIABLES |= {Role.COLORS_OUT: "colors", Role.DISPLAY_OUT: "screen"}
+_LOOP = "for (long round = 0; round < {}; round++) {{\n{}\n}}"
+_RUN_OUT = f"""{{
+    static jlSurfaceT *spare[{MOST_SPARE_SURFACES}];
+    int count = 0;
+    while (count < {MOST_SPARE_SURFACES} && (spare[count] = jlSurfaceCreate()) != NULL) count++;
+    while (count) jlSurfaceDestroy(spare[--count]);
+}}"""
 
 
 def listing(steps: Sequence[Step]) -> str:
     """It needs the port's header, assert.h and string.h. Damage to a file is only described."""
     reference, numbers = Reference(), sorted({n for step in steps for n in step.surfaces()})
-    lines = [f"jlSurfaceT {', '.join(f'*{surface_name(n)}' for n in numbers)};"] if numbers else []
-    for step in steps if steps[0].call == INIT else [Step(INIT, (0,)), *steps]:
-        lines += _statements(portable(step) or step, play_on_reference(reference, step))
+    names = ", ".join(f"*{surface_name(number)}" for number in numbers)
+
+    def statements(step: Step) -> Iterator[str]:
+        yield from _statements(portable(step) or step, play_on_reference(reference, step))
         if STAGE in numbers and step.call == INIT:
-            lines.append("stage = jlStageGet();")
-    return "\n".join(lines)
+            yield "stage = jlStageGet();"
+
+    whole = steps if steps[0].call == INIT else [Step(INIT, (0,)), *steps]
+    text = joined(((step, statements(step)) for step in whole), _LOOP.format)
+    return f"jlSurfaceT {names};\n{text}" if names else text
 
 
 def _statements(step: Step, result: Any) -> Iterator[str]:
@@ -39,8 +52,12 @@ def _statements(step: Step, result: Any) -> Iterator[str]:
         offset, data = damage_of(step)
         edit = f"gets {_array(data, '0x{:02X}')} at byte {offset}" if data else None
         yield f"/* {path} {edit or f'is made {offset} bytes long'} */"
+    elif step.call == RUN_OUT:
+        yield _RUN_OUT
     elif row.scope is Scope.API:
         call = call_text(step, _VARIABLES | {Role.SLOT: path}, C_WORDS)
+        if step.call == SAVE and step["path"] <= FULL_DISK:
+            yield f"/* The disk has room for {FULL_DISK - step['path']} bytes of {path}. */"
         if row.returns == "bool":
             call = f"assert({'' if result else '!'}{call})"
         elif not (row.returns.endswith(("void", "*")) or row.result_is_own):

@@ -14,22 +14,24 @@ from conformance.api.calls import (
     SAVE,
     SHUTDOWN,
 )
-from conformance.api.description import STAGE, Role, Scope
+from conformance.api.description import FULL_DISK, STAGE, Role, Scope
+from conformance.export.loops import joined
 from conformance.export.sparse import LISTED_BYTES, sparse
 from conformance.reference.machine import Reference
 from conformance.reference.surface import LAYOUTS, Bytes
 from conformance.subjects.outside.files import file_name
 from conformance.subjects.simulated import follow_display, model_of
 from conformance.trace.buffers import FILLER, paste_buffer
+from conformance.trace.loops import Loop
 from conformance.trace.player import play_on_reference
 from conformance.trace.printing import call_text
-from conformance.trace.slots import damage_of
+from conformance.trace.slots import FULL_DEVICE, damage_of
 from conformance.trace.step import Step
 from joey.port import Port, to_rgb
 
 
 def python_program(steps: Sequence[Step], port: type[Port]) -> str:
-    text = "\n".join(_statements(steps, port))
+    text = joined(_statements(steps, port), "for _ in range({}):\n{}".format)
     head = "import zlib\n" if "zlib." in text else ""
     if "folder" not in text:
         return f"{head}from joey import *\n\n{text}\n"
@@ -39,32 +41,34 @@ def python_program(steps: Sequence[Step], port: type[Port]) -> str:
     return f"{head}\ntemporary = TemporaryDirectory()\nfolder = Path(temporary.name)\n{text}\n"
 
 
-def _statements(steps: Sequence[Step], port: type[Port]) -> Iterator[str]:
-    reference, display = Reference(), model_of(port)
+def _statements(steps: Sequence[Step], port: type[Port]) -> Iterator[tuple[Step, list[str]]]:
+    reference, display, loop = Reference(), model_of(port), Loop()
     uses_stage = any(STAGE in step.surfaces() for step in steps)
     running = False
     for step in steps if steps[0].call == INIT else [Step(INIT, (0,)), *steps]:
-        result = play_on_reference(reference, step)
-        display = follow_display(display, step, reference)
+        result, lines = play_on_reference(reference, step), list[str]()
+        loop.follow(step)
+        display = follow_display(display, step, reference, loop.body)
         if step.call == INIT:
             config = f"jlConfigT(maxSurfaces={step['config']}), " if step["config"] else ""
-            yield from ["jlShutdown()"] if running else []
-            yield f"jlInit({config}port={port.name!r})"
-            yield from ["stage = jlStageGet()"] if uses_stage else []
+            lines += ["jlShutdown()"] if running else []
+            lines.append(f"jlInit({config}port={port.name!r})")
+            lines += ["stage = jlStageGet()"] if uses_stage else []
         elif step.call == READ_DISPLAY:
             checksum = zlib.crc32(to_rgb(display.picture()).data)
-            yield f"assert zlib.crc32(screenshot()) == 0x{checksum:08x}"
+            lines.append(f"assert zlib.crc32(screenshot()) == 0x{checksum:08x}")
         elif step.call == FRAME_COUNT:
-            yield f"assert jlFrameCount() == {display.blanks}"
-        elif step.row.scope is Scope.DAMAGE:
-            yield from _damage(step) if step["path"] in reference.files else []
+            lines.append(f"assert jlFrameCount() == {display.blanks}")
+        elif step.row.scope is Scope.DAMAGE and step["path"] in reference.files:
+            lines += _damage(step)
         elif step.row.scope is Scope.API:
-            yield from _call(step, result)
+            lines += _call(step, result)
         if step.call == SAVE and result and port.layout.name in LAYOUTS:
             saved = reference.surfaces[step["src"]].file(port.layout.name, port.byte_order)
             content = f"({_path(step['path'])}).read_bytes()"
-            yield f"assert zlib.crc32({content}) == 0x{zlib.crc32(saved):08x}"
+            lines.append(f"assert zlib.crc32({content}) == 0x{zlib.crc32(saved):08x}")
         running = step.call != SHUTDOWN
+        yield step, lines
 
 
 def _call(step: Step, result: Any) -> Iterator[str]:
@@ -113,6 +117,8 @@ def _damage(step: Step) -> Iterator[str]:
 
 
 def _path(slot: int) -> str:
+    if slot <= FULL_DISK:
+        return f'"{FULL_DEVICE.as_posix()}"'
     return f'folder / "{file_name(slot)}"'
 
 

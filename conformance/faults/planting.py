@@ -25,6 +25,7 @@ class Fault(Target):
     port: str
     method: str
     replacement: Replacement
+    slowness = PortTarget.slowness
 
     @property
     def name(self) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from conformance.api.areas import visible_part
-from conformance.api.calls import PALETTE_SET, PASTE, PRESENT, WAIT
+from conformance.api.calls import DRAW_PIXEL, HASH, PALETTE_SET, PASTE, PRESENT, WAIT
 from conformance.api.description import STAGE
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.trace.buffers import WHOLE_TRANSFER, Transfer
@@ -16,7 +16,8 @@ def count_edges(steps: Iterable[Step]) -> Counter[str]:
     since_present: set[str] | None = None  # the calls that changed the stage
     waited = True
     for step in steps:
-        counts.update(_edges(step))
+        for edge in _edges(step):
+            counts[edge] += 1
         if step.call == PRESENT:
             counts["double present"] += not waited
             counts["palette-only present"] += since_present == {PALETTE_SET}
@@ -29,6 +30,8 @@ def count_edges(steps: Iterable[Step]) -> Counter[str]:
 
 
 def _edges(step: Step) -> Iterator[str]:
+    if step.call in (HASH, DRAW_PIXEL):  # there are very many, and they meet none of these
+        return
     values = step.named()
     hits: dict[str, bool] = {}
     if step.row.buffer:

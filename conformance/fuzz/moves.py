@@ -1,12 +1,14 @@
 """The moves of a trace. Each is one call, or a few that matter together."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from conformance.api.calls import (
     CALLS,
     CREATE,
     DESTROY,
     DRAW_PIXEL,
+    HASH,
     INIT,
     LAST_ERROR,
     LOAD,
@@ -17,7 +19,7 @@ from conformance.api.calls import (
     SHUTDOWN,
     SNAP,
 )
-from conformance.api.description import NULL, STAGE
+from conformance.api.description import FULL_DISK, NULL, STAGE
 from conformance.fuzz.writer import USUAL_SURFACES, TraceWriter
 from conformance.reference.surface import FILE_SIZE
 from conformance.strategies import (
@@ -38,8 +40,10 @@ from conformance.trace.step import Step
 
 Move = Callable[[TraceWriter], None]
 
-_LENGTHS = [*[FILE_SIZE - 1, FILE_SIZE + 1] * 3, 0, 1, 32000, 32200, 32768, 65424]
-_LENGTHS += [FILE_SIZE + 0x10000]  # right, in 16 bits
+# A buffered write that fails near the end of the file shows only when the file is closed.
+UNWRITABLE = [NULL, *(FULL_DISK - room for room in (0, 9000, 32000, 32200, FILE_SIZE - 1)), NULL]
+WRONG_LENGTHS = [*[FILE_SIZE - 1, FILE_SIZE + 1] * 3, 0, 1, 32000, 32200, 32768, 65424]
+WRONG_LENGTHS += [FILE_SIZE + 0x10000]  # right, in 16 bits
 _BAD_SCBS = [16, 16, 16, 17, 31, 0x40, 0x80, 0x8F, 255, 15]
 _OTHER_JUNK = bytes(byte ^ 0x90 for byte in range(256))
 
@@ -53,7 +57,13 @@ def plain(name: str) -> Move:
         place = rectangle(writer.pick, writer.shapes) if "w" in parameters else point(writer.pick)
         values = dict(zip(CALLS[name].surfaces, surfaces, strict=False))
         values |= zip("xywh", place, strict=False)
-        writer.add(name, *(values.get(p, any_value(writer.pick, k)) for p, k in parameters.items()))
+        writer.add(
+            name,
+            *(
+                values[p] if p in values else any_value(writer.pick, k)
+                for p, k in parameters.items()
+            ),
+        )
 
     return make
 
@@ -63,7 +73,17 @@ def paste(writer: TraceWriter) -> None:
     data = paste_data(writer.pick(ANY_SEED), shape.kept_size())
     writer.append(paste_step(number, shape, data))
     if writer.watched and writer.one_in(8):  # the same pixels from other bytes must hash the same
-        writer.append(paste_step(number, shape, data.translate(_OTHER_JUNK)))
+        hashed(writer, paste_step(number, shape, data.translate(_OTHER_JUNK)))
+
+
+def hashed(writer: TraceWriter, *steps: Step) -> None:
+    """Each step, between two hashes of its surface. A look at a slow port leaves the hash out."""
+    [number] = steps[0].surfaces()
+    with writer.unwatched():
+        writer.add(HASH, number)
+        for step in steps:
+            writer.add(step.call, *step.args)
+            writer.add(HASH, number)
 
 
 def snap(writer: TraceWriter) -> None:
@@ -75,10 +95,10 @@ def pixel(writer: TraceWriter) -> None:
     if DRAW_PIXEL in writer.calls and not writer.one_in(5):
         writer.add(DRAW_PIXEL, number, x, y, color)
     else:
-        writer.append(_dot(number, x, y, color))
+        writer.append(dot(number, x, y, color))
 
 
-def _dot(number: int, x: int, y: int, color: int) -> Step:
+def dot(number: int, x: int, y: int, color: int) -> Step:
     shape = Transfer(x, y, 1, 1, 1, False)
     return paste_step(number, shape, bytes([color]) * shape.kept_size())
 
@@ -109,9 +129,8 @@ def flip_bits(writer: TraceWriter) -> None:
     for bit in (0, 1, 2, 4, 8):
         color ^= bit
         words[entry] ^= bit << writer.pick([0, 4, 8])
-        writer.append(_dot(number, x, y, color))
-        writer.add(SCB_SET, number, y, color)
-        writer.add(PALETTE_SET, number, which, tuple(words))
+        colors = Step(SCB_SET, (number, y, color)), Step(PALETTE_SET, (number, which, tuple(words)))
+        hashed(writer, dot(number, x, y, color), *colors)
 
 
 def swap(writer: TraceWriter) -> None:
@@ -122,24 +141,25 @@ def swap(writer: TraceWriter) -> None:
     number, which, words = writer.surface(), writer.pick(NIBBLES), palette(writer.pick)[:4]
     shape = Transfer(16 * writer.pick(range(19)), writer.pick(range(200)), 32, 1, 32, False)
     group, black = paste_data(writer.pick(ANY_SEED), 16), (0, 0, 0, 0)
-    for pixels in (group + bytes(16), bytes(16) + group):
-        writer.append(paste_step(number, shape, pixels))
-    for colors in (words + black, black + words):
-        writer.add(PALETTE_SET, number, which, black * 2 + colors)
+    hashed(
+        writer, *(paste_step(number, shape, row) for row in (group + bytes(16), bytes(16) + group))
+    )
+    orders = black * 2 + words + black, black * 3 + words
+    hashed(writer, *(Step(PALETTE_SET, (number, which, colors)) for colors in orders))
 
 
 def use_files(writer: TraceWriter) -> None:
     if not writer.saved or not writer.one_in(4):
-        slot = NULL if writer.one_in(10) else writer.pick([0, 1])
+        slot = writer.pick(UNWRITABLE) if writer.one_in(7) else writer.pick([0, 1])
         writer.add(SAVE, writer.surface(), slot)
-        if slot != NULL:
+        if slot > NULL:
             writer.saved.append(slot)
     if LOAD not in writer.calls:
         return
     slot = writer.saved[-1] if writer.saved and not writer.one_in(10) else NULL
     match writer.pick(range(5)) if slot != NULL else 0:
         case 2:
-            writer.add("damageLength", slot, writer.pick(_LENGTHS))
+            writer.add("damageLength", slot, writer.pick(WRONG_LENGTHS))
         case 3:
             line = writer.pick([0, 199, 199, writer.pick(LINES)])  # one bad SCB among 200 good ones
             writer.add("damageScb", slot, line, writer.pick(_BAD_SCBS))
@@ -171,15 +191,14 @@ def churn(writer: TraceWriter) -> None:
         writer.add(CREATE, writer.created)
         writer.add(LAST_ERROR)
         return
-    writer.watched = False
-    for _ in range(70):
-        writer.create()
-    writer.watch_again()
+    with writer.unwatched():
+        for _ in range(70):
+            writer.create()
 
 
 def crowd(writer: TraceWriter) -> None:
     """Many surfaces at once, each of which must keep its own content."""
-    most = writer.limit or writer.pick([5, 9, writer.room])
+    most = writer.limit or writer.pick([5, 9, 20])
     for _ in range(most):
         writer.create(most)
     while len(writer.offscreen) > USUAL_SURFACES:
@@ -191,27 +210,27 @@ def crowd(writer: TraceWriter) -> None:
 def restart(writer: TraceWriter) -> None:
     if INIT in writer.calls and writer.one_in(8):
         writer.add(SHUTDOWN)
-        writer.start()
+        writer.start_at_random()
 
 
 def unwatched(writer: TraceWriter, moves: Sequence[Move]) -> None:
     """Moves on one surface, with nothing read back until the last call."""
-    outermost = writer.watched
-    if outermost:
-        writer.focus, writer.watched = writer.surface(), False
-    for move in moves:
-        move(writer)
-    if outermost:
-        writer.focus = None
-        writer.watch_again()
+    focus = writer.focus
+    writer.focus = writer.surface() if focus is None else focus
+    with writer.unwatched():
+        for move in moves:
+            move(writer)
+    writer.focus = focus
 
 
 def batch(move: Move) -> Move:
     """Reading a surface back costs more than most calls, so several share one look."""
 
     def make_batch(writer: TraceWriter) -> None:
-        writer.shapes, count = writer.pick([(ANY_SHAPE, 4), (ANY_SHAPE, 4), (STRIPS, 24)])
-        unwatched(writer, [move] * (count // writer.pick([2, 4, 4]) if writer.on_stage else count))
+        writer.shapes, count = writer.pick([(ANY_SHAPE, 4), (ANY_SHAPE, 8), (STRIPS, 60)])
+        count //= writer.pick([2, 4, 4]) if writer.on_stage else 1
+        with writer.loop(3) if writer.one_in(6) else nullcontext():  # a loop would show a leak
+            unwatched(writer, [move] * count)
         writer.shapes = ANY_SHAPE
 
     return make_batch

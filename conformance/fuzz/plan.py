@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from conformance.api.calls import API_CALLS, READ_DISPLAY
+from conformance.api.calls import API_CALLS, PRESENT, READ_DISPLAY
 from conformance.judge.subject import MOST_SURFACES, Target
 from conformance.subjects.outside.coverage import calls_to_use, unchecked, why_not
 from joey.errors import InputError
+
+_REAL_WAITS = 5  # how much they slow a search
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,13 @@ class Plan:
     def unchecked(self) -> list[str]:
         room = room_of(self.targets)
         crowds = f"more than {room} surfaces at once, since jlSurfaceCreate then returns NULL"
-        return unchecked(self.exports) + ([crowds] if room < MOST_SURFACES else [])
+        gaps = [
+            *unchecked(self.exports),
+            *(gap for each in self.targets for gap in each.blind_spots),
+        ]
+        if any(each.waits_in_real_time for each in self.targets):
+            gaps.append("65,536 presents, since jlWaitVBL waits in real time")
+        return [*gaps, crowds] if room < MOST_SURFACES else gaps
 
     def target_named(self, name: str) -> Target:
         return next(target for target in self.targets if target.name == name)
@@ -33,9 +41,21 @@ def room_of(targets: Sequence[Target]) -> int:
     return min((target.room for target in targets), default=MOST_SURFACES)
 
 
-def make_plan(targets: Sequence[Target], named: Sequence[str] = ()) -> Plan:
+def slowness_of(targets: Sequence[Target]) -> float:
+    """Targets in lockstep share the work of writing a trace and of the reference."""
+    each = [
+        target.slowness * (_REAL_WAITS if target.waits_in_real_time else 1) for target in targets
+    ]
+    return max(1, (max(each, default=1) + sum(each)) / 2)
+
+
+def make_plan(targets: Sequence[Target], named: Sequence[str] = (), display: bool = True) -> Plan:
     exports = frozenset(API_CALLS).intersection(*(target.calls for target in targets))
-    wanted = named or [call for call in API_CALLS if call != READ_DISPLAY or call in exports]
+    wanted = [call for call in named or API_CALLS if call != READ_DISPLAY or display]
+    if not display:
+        exports -= {READ_DISPLAY}
+    elif PRESENT in wanted:  # what a present does can be seen nowhere else
+        wanted.append(READ_DISPLAY)
     skipped = {call: reason for call in wanted if (reason := why_not(call, exports))}
     judged = frozenset(wanted) - skipped.keys()
     if not judged:

@@ -15,12 +15,10 @@ class Hunt:
     reproducer: Reproducer | None  # None if it escaped
 
 
-def hunt(broken: Target, seed: int, seconds: float) -> Hunt:
+def hunt(broken: Target, seed: int, seconds: float | None = None) -> Hunt:
     plan, search = make_plan([broken]), Search()
     with start_workers(1) as workers:
-        search.run(
-            search.random_shards(plan.targets, plan.used, plan.judged, seed, seconds), workers
-        )
+        search.run(search.shards(plan, seed, seconds), workers)
     if search.interrupted:
         raise KeyboardInterrupt
     failure = search.tally.failure

@@ -1,28 +1,31 @@
 """A short piece of a search, which can be sent to any process or machine."""
 
+import math
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Protocol
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir
 
+from conformance.api.description import Scope
 from conformance.fuzz.edges import count_edges
 from conformance.fuzz.plan import room_of
-from conformance.fuzz.traces import traces
+from conformance.fuzz.traces import MOVES_IN_A_TRACE, traces
 from conformance.judge.lockstep import Disagreement, first_disagreement
 from conformance.judge.subject import Target
 from conformance.subjects.outside.watch import LOOK_AWAY
+from conformance.trace.loops import count_repeats
 from conformance.trace.step import Step
 
-# A second or two, which is how long Ctrl-C has to wait. In a longer run Hypothesis would also
-# spend most examples on near copies, and each of those replays a whole trace for one new call.
-_EXAMPLES_IN_A_SHARD = 9
+# In a longer run Hypothesis would spend most examples on near copies, and each of those replays a
+# whole trace for one new call.
+TRACES_IN_A_SHARD = 8
 
 
 @dataclass(frozen=True)
@@ -36,23 +39,29 @@ class Tally:
     traces: int = 0
     calls: Counter[str] = field(default_factory=Counter)
     edges: Counter[str] = field(default_factory=Counter)
+    repeats: int = 0  # calls in the later rounds of loops, which `calls` leaves out
+    cases: Counter[str] = field(default_factory=Counter)  # by scenario
     failure: Failure | None = None
 
     def judge(self, steps: list[Step], targets: Sequence[Target]) -> None:
         if all(target.simulation for target in targets):
-            steps = [step for step in steps if step != LOOK_AWAY]
+            steps = [step for step in steps if step is not LOOK_AWAY]
         found = first_disagreement(steps, [target.start() for target in targets])
         if found:
             steps = steps[: found.index + 1]
             self.failure = Failure(steps, found)
         self.traces += 1
-        self.calls.update(step.call for step in steps if step != LOOK_AWAY)
-        self.edges.update(count_edges(steps))
+        made = [step for step in steps if step.row.scope is not Scope.MARK]
+        self.calls.update(step.call for step in made)
+        self.edges.update(count_edges(made))
+        self.repeats += count_repeats(steps)
 
     def add(self, other: "Tally") -> None:
         self.traces += other.traces
         self.calls.update(other.calls)
         self.edges.update(other.edges)
+        self.repeats += other.repeats
+        self.cases.update(other.cases)
         self.failure = self.failure or other.failure
 
 
@@ -66,21 +75,25 @@ class RandomShard:
     calls: frozenset[str]
     seed: int
     index: int
-    seconds: float  # it runs at least one trace, however few these are
+    seconds: float = math.inf  # it runs at least one trace, however few these are
+    moves: int = MOVES_IN_A_TRACE
+
+    def within(self, seconds: float) -> "RandomShard":
+        return replace(self, seconds=seconds)
 
     def run(self) -> Tally:
         tally, deadline, examples = Tally(), time.monotonic() + self.seconds, count()
 
         @hypothesis.seed(f"{self.seed}/{self.index}")
         @hypothesis.settings(
-            max_examples=_EXAMPLES_IN_A_SHARD,
+            max_examples=TRACES_IN_A_SHARD + 1,
             phases=[hypothesis.Phase.generate],  # traces shrink faster as traces
             database=None,
             deadline=None,
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        @hypothesis.given(traces(self.calls, room=room_of(self.targets)))
+        @hypothesis.given(traces(self.calls, self.moves, room_of(self.targets)))
         def explore(steps: list[Step]) -> None:
             in_time = not tally.traces or time.monotonic() < deadline
             # The first example is always the same, and as plain as a trace can be.

@@ -3,7 +3,7 @@
 It goes round until a whole round changes nothing. A round drops runs of steps, from half the
 trace down to one at a time, then puts one surface in the place of another, and then makes each
 step's arguments smaller and plainer. Hypothesis could only shrink the seeds of moves, and a
-smaller seed is no simpler a call, so this is our own.
+smaller seed is no simpler a call, so this is our own. A loop's count shrinks like any number.
 
 An edit is kept only if the trace still fails in the same way. Otherwise, on a port with two
 faults, the report of one could turn into a report of the other.
@@ -16,8 +16,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
-from conformance.api.calls import CREATE, INIT, PASTE, STAGE_GET, WAIT
+from conformance.api.calls import CREATE, INIT, LOOP_END, PASTE, STAGE_GET, WAIT
 from conformance.api.description import STAGE, Scope
+from conformance.fuzz.counts import rolled_up, with_counts_kept
 from conformance.fuzz.shard import Failure
 from conformance.fuzz.simpler import simplify
 from conformance.judge.lockstep import first_disagreement
@@ -26,6 +27,7 @@ from conformance.judge.subject import Target
 from conformance.reference.display import picture
 from conformance.reference.machine import Reference
 from conformance.reference.surface import Surface
+from conformance.subjects.outside.leaks import LEAK_ROUNDS
 from conformance.subjects.outside.portable import portable
 from conformance.subjects.outside.watch import LOOK_AWAY
 from conformance.trace.player import play_on_reference
@@ -33,8 +35,10 @@ from conformance.trace.step import Step
 from conformance.trace.validity import InvalidStep, Validator
 
 SHRINK_SECONDS = 30
+_MOST_PATIENCE = 4  # times as long, for a port that is slow to judge
 _NUMBERS = re.compile(r"(0x|\$)[0-9a-fA-F]+|-?\d[\d,.]*")
-_SHOWN_AT_ONCE = (Aspect.PIXELS, Aspect.SCBS, Aspect.PALETTES, Aspect.RESULT)
+_CONTENT = (Aspect.PIXELS, Aspect.SCBS, Aspect.PALETTES)
+_TOLD_IN_WORDS = (Aspect.CRASH, Aspect.HANG, Aspect.MEMORY, Aspect.LEAK, Aspect.SANITIZER)
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,7 @@ def shrink(
         steps = [s if s.call == INIT else given for s in steps if (given := portable(s))]
     if failure.disagreement.mismatch.aspect is Aspect.HANG:
         quick = target.impatient()  # the result is confirmed with the full time limit
+    seconds *= 1 if target.simulation else min(target.slowness, _MOST_PATIENCE)
     shrinker = _Shrinker(failure, quick, calls, time.monotonic() + seconds)
     remark = ""
     try:
@@ -95,6 +100,8 @@ def shrink(
     steps = _renumbered(best.steps)
     if best.disagreement.step is None and best.disagreement.mismatch.aspect is Aspect.DISPLAY:
         steps.append(Step(WAIT))  # a program sees the wrong page only once it is flipped to
+    if best.disagreement.mismatch.aspect is Aspect.LEAK and steps[-1].call == LOOP_END:
+        steps[-1] = Step(LOOP_END, (LEAK_ROUNDS,))  # the judge would go on that long by itself
     with suppress(KeyboardInterrupt):
         if (confirmed := _failure_of(steps, target)) and _is_the_same(confirmed, best):
             best = confirmed
@@ -118,17 +125,23 @@ def _is_the_same(one: Failure, other: Failure) -> bool:
     first, second = one.disagreement.mismatch, other.disagreement.mismatch
     if first.aspect is not second.aspect:
         return False
-    if first.aspect in (Aspect.CRASH, Aspect.HANG, Aspect.MEMORY):  # the text says what, and where
+    if first.aspect in _TOLD_IN_WORDS:
         return _NUMBERS.sub("", first.detail) == _NUMBERS.sub("", second.detail)
     return len({_culprit(one), _culprit(other)} - {None}) < 2
+
+
+def _could_cause(earlier: Failure, later: Failure) -> bool:
+    """Wrong content that no look has met may first show in a hash, a file or on the display."""
+    aspects = earlier.disagreement.mismatch.aspect, later.disagreement.mismatch.aspect
+    return aspects[0] in _CONTENT and aspects[1] not in _TOLD_IN_WORDS
 
 
 def _culprit(failure: Failure) -> str | None:
     """Unknown if the failure may have lain unseen for a while."""
     step, aspect = failure.disagreement.step, failure.disagreement.mismatch.aspect
-    if not step or aspect not in _SHOWN_AT_ONCE or LOOK_AWAY in failure.steps[-3:]:
+    if not step or step.call == LOOP_END or LOOK_AWAY in failure.steps[-3:]:
         return None
-    return step.call
+    return step.call if aspect in (*_CONTENT, Aspect.RESULT) else None
 
 
 class _OutOfTime(Exception):
@@ -144,13 +157,14 @@ class _Shrinker:
         self._passed: set[int] = set()
         self._first = int(failure.steps[0].call == INIT)  # a C port needs its jlInit
 
-    def attempt(self, candidate: list[Step]) -> bool:
+    def attempt(self, candidate: list[Step], seeks_cause: bool = False) -> bool:
         if time.monotonic() > self._deadline:
             raise _OutOfTime
         steps = list(_legal(candidate))
         key = hash(tuple(steps))
         failure = None if key in self._passed else _failure_of(steps, self._target)
-        if failure is None or not _is_the_same(failure, self.best):
+        is_cause = seeks_cause and failure and _could_cause(failure, self.best)
+        if failure is None or not (is_cause or _is_the_same(failure, self.best)):
             self._passed.add(key)
             return False
         self.best = failure
@@ -161,8 +175,9 @@ class _Shrinker:
         while before != self.best.steps:
             before = self.best.steps
             if LOOK_AWAY in before:  # most faults show without, and at the call that is to blame
-                self.attempt([step for step in before if step != LOOK_AWAY])
+                self.attempt([step for step in before if step != LOOK_AWAY], seeks_cause=True)
             self._drop_steps()
+            self._roll_up()
             self._merge_surfaces()
             self._draw_on_black()
             for index in reversed(range(len(self.best.steps))):
@@ -177,9 +192,14 @@ class _Shrinker:
             end = len(self.best.steps) - (size > 1)
             while end > self._first:
                 steps, start = self.best.steps, max(self._first, end - size)
-                self.attempt(steps[:start] + steps[end:])
+                shorter = steps[:start] + steps[end:]
+                any(map(self.attempt, (*with_counts_kept(steps, shorter), shorter)))
                 end = min(start, len(self.best.steps))
             size = 2 if size == 3 else size // 2
+
+    def _roll_up(self) -> None:
+        if rolled := rolled_up(self.best.steps):
+            self.attempt(rolled)
 
     def _merge_surfaces(self) -> None:
         numbers = sorted({number for step in self.best.steps for number in step.surfaces()})

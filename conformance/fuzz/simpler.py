@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Set
 import numpy as np
 
 from conformance.api.areas import GROUP
-from conformance.api.calls import CLEAR, PASTE
+from conformance.api.calls import CLEAR, LOOP_END, PASTE
 from conformance.api.description import Role
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.trace.buffers import FILLER, Transfer, paste_buffer, paste_step, rows_of
@@ -45,6 +45,8 @@ def simplify(step: Step, calls: Set[str], still_fails: Callable[[Step], bool]) -
 
         _search_down(abs(step[name]), lowest, offer_size)
 
+    if step.call == LOOP_END:  # what wraps at 2^8 also wraps at 2^16
+        offer(step.replace(rounds=step["rounds"] % 256 or 256))
     if step.call == PASTE and CLEAR in calls and len(step["src"]) > 64:
         any(offer(Step(CLEAR, (step["dst"], color))) for color in (15, 1))
     parameters = step.row.stored

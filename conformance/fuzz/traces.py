@@ -29,7 +29,7 @@ _OFTEN_DEFERRED = [plain(jl.CLEAR), plain(jl.COPY)] * 2 + [move.destroy]
 
 def _back_to_back(writer: TraceWriter) -> None:
     """A few moves of any kind, back to back, so that each meets what the last has put off."""
-    table = _table(frozenset(writer.calls), "back to back")
+    table = moves_for(frozenset(writer.calls), "back to back")
     first = writer.pick(table if writer.one_in(3) else _OFTEN_DEFERRED)
     move.unwatched(writer, [first, *(writer.pick(table) for _ in range(writer.pick([1, 2, 3])))])
 
@@ -70,14 +70,14 @@ _THEME = evenly(["anything"] * 2 + ["blits"] * 3 + ["display"] * 2 + ["storage"]
 
 
 @cache
-def _table(calls: frozenset[str], column: str) -> list[Move]:
+def moves_for(calls: frozenset[str], column: str) -> list[Move]:
     index = _COLUMNS.index(column)
     return [each for call, each, weights in MOVES if call in calls for _ in range(weights[index])]
 
 
 @cache
 def _any_move(calls: frozenset[str], theme: str) -> st.SearchStrategy[Move]:
-    return evenly(_table(calls, theme))
+    return evenly(moves_for(calls, theme))
 
 
 @st.composite
@@ -89,6 +89,7 @@ def traces(
 ) -> list[Step]:
     """Legal traces that make only these calls, among which must be create, destroy, paste, snap."""
     writer = TraceWriter(Dice(draw(SEEDS)), calls, room)
+    writer.start_at_random()
     made: list[tuple[Move, int]] = []
     for count in range(moves):
         if count % _MOVES_IN_A_THEME == 0:

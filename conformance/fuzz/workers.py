@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -13,6 +14,7 @@ from joey.errors import InputError
 
 Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
+_MOST_ON_WINDOWS = 61  # a process pool refuses more
 
 
 class Workers(NamedTuple):
@@ -28,9 +30,10 @@ class _ThisProcess(Executor):
 
 
 class _Pool(ProcessPoolExecutor):
-    """Its workers never see Ctrl-C. They finish their shard, so what they found is kept."""
+    """Its workers never see Ctrl-C. They are told to stop, and tidy up after their shard."""
 
     def __init__(self, count: int) -> None:
+        self._others = set(multiprocessing.active_children())
         super().__init__(count, multiprocessing.get_context("spawn"), _prepare_worker)
 
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
@@ -41,6 +44,11 @@ class _Pool(ProcessPoolExecutor):
         finally:
             signal.signal(signal.SIGINT, handler)
 
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        for worker in set(multiprocessing.active_children()) - self._others:
+            worker.terminate()
+        super().shutdown(wait, cancel_futures=cancel_futures)
+
 
 def _prepare_worker() -> None:
     def end_with_parent() -> None:
@@ -49,6 +57,7 @@ def _prepare_worker() -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
@@ -61,6 +70,8 @@ def start_workers(jobs: int | None = None, scheduler: str | None = None) -> Iter
         return
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     count = jobs or cores or 1
+    if sys.platform == "win32":
+        count = min(count, _MOST_ON_WINDOWS)
     executor = _Pool(count) if count > 1 else _ThisProcess()
     try:
         yield Workers(executor, count)

@@ -1,24 +1,33 @@
 """The state of a trace that is being written, and the housekeeping that its moves share."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
 from random import Random
 
 from conformance.api.calls import (
     CALLS,
     CREATE,
     DESTROY,
+    HASH,
     INIT,
+    LOOP_END,
+    LOOP_START,
     PALETTE_SET,
     PRESENT,
     READ_DISPLAY,
     SCB_SET_RANGE,
+    SNAP,
     STAGE_GET,
     WAIT,
 )
 from conformance.api.description import STAGE, Scope
+from conformance.reference.machine import Reference
+from conformance.reference.surface import Surface
 from conformance.strategies import ANY_SEED, ANY_SHAPE, Item
 from conformance.subjects.outside.watch import LOOK_AWAY
 from conformance.trace.buffers import WHOLE_TRANSFER, paste_step
+from conformance.trace.loops import is_repeatable
+from conformance.trace.player import play_on_reference
 from conformance.trace.step import Step
 
 USUAL_SURFACES = 3  # besides the stage; among few, calls meet each other's effects
@@ -57,16 +66,37 @@ class TraceWriter:
         self.steps: list[Step] = []
         self.created = 0
         self.saved: list[int] = []
-        self.start()
+        self._reference, self._played = Reference(), 0
 
-    def start(self) -> None:
-        self.limit = USUAL_SURFACES if INIT in self.calls and self.one_in(4) else 0
+    def start(self, limit: int = 0) -> None:
+        self.limit = limit if INIT in self.calls else 0
+        self.idle: list[int] = []  # surfaces that only take up room, and are in no other list
         self.flat: dict[int, int] = {}  # by live surface: how many pixels have lost their noise
         self.colored: set[int] = set()  # those whose SCBs and palettes are unlike any other's
         self.add(INIT, self.limit)
         if STAGE_GET in self.calls:
             self.flat[STAGE] = WHOLE_TRANSFER.size
+
+    def start_at_random(self) -> None:
+        self.start(USUAL_SURFACES if self.one_in(4) else 0)
         self.create()
+        if not self.limit and self.one_in(3):  # a port may treat its later surfaces otherwise
+            self.take_up_room(self.pick([8, 16, 16, 16, 32, self.room]))
+
+    def take_up_room(self, count: int) -> None:
+        with self.unwatched():
+            for _ in range(min(count, self.room - USUAL_SURFACES)):
+                self.created += 1
+                self.add(CREATE, self.created)
+                self.idle.append(self.created)
+
+    def content(self, number: int) -> Surface:
+        """What a surface holds now. It is worked out only when asked for."""
+        for step in self.steps[self._played :]:
+            if step is not LOOK_AWAY and step.call not in (HASH, SNAP):
+                play_on_reference(self._reference, step)
+        self._played = len(self.steps)
+        return self._reference.surfaces[number]
 
     def take_theme(self, theme: str) -> None:
         self.theme, self.on_stage = theme, theme == "display" and PRESENT in self.calls
@@ -81,7 +111,8 @@ class TraceWriter:
             self.append(Step(call, args))
 
     def append(self, step: Step) -> None:
-        self.steps += [step] if self.watched else [LOOK_AWAY, step]
+        is_call = step.row.scope is Scope.API or step.call == LOOP_END
+        self.steps += [LOOK_AWAY, step] if is_call and not self.watched else [step]
         number, area, row = step.written(), step.area(), step.row
         if (
             number in self.flat
@@ -92,11 +123,30 @@ class TraceWriter:
             if row.palettes:
                 self.colored.discard(number)
 
-    def watch_again(self) -> None:
-        """From the last call on."""
-        self.watched = True
-        if self.steps[-2] == LOOK_AWAY:
-            del self.steps[-2]
+    @contextmanager
+    def unwatched(self, look_at_last: bool = True) -> Iterator[None]:
+        """Nothing is read back until after the last call."""
+        watched, self.watched, start = self.watched, False, len(self.steps)
+        yield
+        self.watched = watched
+        if watched and look_at_last and len(self.steps) > start + 1 and self.steps[-2] is LOOK_AWAY:
+            self._remove(len(self.steps) - 2)
+
+    @contextmanager
+    def loop(self, rounds: int) -> Iterator[None]:
+        """Calls that cannot be repeated are made once."""
+        with self.unwatched():
+            start = len(self.steps)
+            self.add(LOOP_START)
+            yield
+            if is_repeatable([step for step in self.steps[start + 1 :] if step is not LOOK_AWAY]):
+                self.add(LOOP_END, rounds)
+            else:
+                self._remove(start)
+
+    def _remove(self, mark: int) -> None:
+        del self.steps[mark]
+        self._played -= self._played > mark
 
     def one_in(self, count: int) -> bool:
         return self.pick(range(count)) == count - 1
@@ -123,13 +173,11 @@ class TraceWriter:
         self.append(paste_step(number, WHOLE_TRANSFER, random.randbytes(WHOLE_TRANSFER.size)))
         if number not in self.colored and (self.theme != "blits" or self.one_in(3)):
             self.colored.add(number)
-            watched, self.watched = self.watched, False
-            for palette, first in ((0, 0), (random.randrange(1, 15), 40), (15, 170)):
-                self.add(PALETTE_SET, number, palette, tuple(random.sample(range(0x1000), 16)))
-                if first:
-                    self.add(SCB_SET_RANGE, number, first + random.randrange(30), 199, palette)
-            if watched:
-                self.watch_again()
+            with self.unwatched():
+                for palette, first in ((0, 0), (random.randrange(1, 15), 40), (15, 170)):
+                    self.add(PALETTE_SET, number, palette, tuple(random.sample(range(0x1000), 16)))
+                    if first:
+                        self.add(SCB_SET_RANGE, number, first + random.randrange(30), 199, palette)
 
     def refresh(self) -> None:
         for number, flat in self.flat.items():
@@ -139,7 +187,7 @@ class TraceWriter:
                     self.settle()
 
     def create(self, most: int = USUAL_SURFACES) -> None:
-        if len(self.offscreen) >= min(most, self.room):
+        if len(self.offscreen) >= min(most, self.room - len(self.idle)):
             self.discard(self.pick(self.offscreen))
         self.created += 1
         self.add(CREATE, self.created)
@@ -164,8 +212,6 @@ class TraceWriter:
     def settle(self) -> None:
         """Bring both pages up to date, or old dirty marks would cover for a missing one."""
         if self.on_stage:
-            watched, self.watched = self.watched, False
-            self.add(PRESENT)
-            self.add(PRESENT)
-            self.watched = watched
-            self.add(WAIT)
+            with self.unwatched():
+                for call in (PRESENT, PRESENT, WAIT):
+                    self.add(call)

@@ -66,7 +66,10 @@ class Lockstep:
     def run(self, step: Step) -> list[Disagreement]:
         ends_a_run = step.call in (INIT, SHUTDOWN) and self.steps_run
         found = self.finish() if ends_a_run else []
-        self.expected = expected = Expected(self.reference, play_on_reference(self.reference, step))
+        # Such a call changes nothing, and only a simulated port must match our answer.
+        is_needless = step.row.result_is_own and not any(each.simulated for each in self.subjects)
+        result = None if is_needless else play_on_reference(self.reference, step)
+        self.expected = expected = Expected(self.reference, result)
         found += self._ask_each(step, lambda subject: subject.follow(step, expected))
         self.steps_run += 1
         self.frames += step.call == PRESENT
@@ -93,7 +96,8 @@ class Lockstep:
                 mismatch = Mismatch(Aspect.CRASH, f"it raised {type(error).__name__}: {error}")
             if subject.is_screening:
                 raise FailedScreening
-            found.append(Disagreement(subject.name, self.steps_run, self.frames, step, mismatch))
+            index, culprit = mismatch.culprit or (self.steps_run, step)
+            found.append(Disagreement(subject.name, index, self.frames, culprit, mismatch))
         return found
 
 

@@ -27,6 +27,8 @@ class Aspect(StrEnum):
     DISPLAY = "display"
     BLANKS = "blanks"
     MEMORY = "memory"
+    LEAK = "leak"
+    SANITIZER = "sanitizer"
     CRASH = "crash"
     HANG = "hang"
 
@@ -52,6 +54,7 @@ class Mismatch(Exception):
         self.detail = detail
         self.pictures = pictures
         self.witness = witness
+        self.culprit: tuple[int, Step] | None = None  # an earlier step, whose result came late
 
     def __str__(self) -> str:
         return self.detail

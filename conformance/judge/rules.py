@@ -9,7 +9,9 @@ _BY_ASPECT = {
     Aspect.FILE: "A saved file is 32,000 bytes of pixels, 200 SCBs and 512 bytes of palettes.",
     Aspect.DISPLAY: "Once a present has landed, the display shows the frame that was presented.",
     Aspect.BLANKS: "A present waits only for a pending flip, or on DOS for new colours.",
-    Aspect.MEMORY: "A call stays inside its buffers, and leaves a source as it was.",
+    Aspect.MEMORY: "A call keeps to its buffers and heap blocks, and leaves a source as it was.",
+    Aspect.LEAK: "Calls that are repeated do not take more and more memory or open files.",
+    Aspect.SANITIZER: "A call with legal arguments does nothing that C leaves undefined.",
     Aspect.CRASH: "A call with legal arguments returns.",
     Aspect.HANG: "A call with legal arguments returns.",
 }

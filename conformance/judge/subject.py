@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from conformance.api.calls import API_CALLS, INIT, PRESENT
+from conformance.api.calls import API_CALLS, INIT, LOOP_END, PRESENT, RUN_OUT
 from conformance.api.description import STAGE
 from conformance.reference.machine import Reference
 from conformance.trace.step import Step
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from conformance.subjects.simulated import Simulated
     from joey.port import Port
 
-MOST_SURFACES = 20  # that the fuzzer holds at once, besides the stage
+MOST_SURFACES = 64  # that the fuzzer holds at once, besides the stage
 
 
 class Expected:
@@ -34,6 +34,8 @@ class Expected:
 
     def named_by(self, step: Step) -> list[int]:
         """The surfaces to look at after a step: those that it names, if they still exist."""
+        if step.call in (LOOP_END, RUN_OUT):
+            return list(self.reference.surfaces)
         numbers = [STAGE] if step.call in (INIT, PRESENT) else step.surfaces()
         return [number for number in numbers if number in self.reference.surfaces]
 
@@ -66,6 +68,8 @@ class Target(ABC):
     calls = frozenset(API_CALLS)  # those that it can be given
     room = MOST_SURFACES  # how many surfaces it will hold at once
     slowness = 1.0  # how much longer it takes to judge than a shared library does
+    waits_in_real_time = False
+    blind_spots: tuple[str, ...] = ()  # what cannot be seen of it, whichever calls it has
 
     @property
     @abstractmethod

@@ -140,11 +140,14 @@ class Reference:
         self.files[slot] = SavedFile(self.surfaces[src].copy())
         return True
 
-    def jlSurfaceLoadFile(self, dst: int, slot: int) -> bool:
+    def would_load(self, slot: int) -> bool:
         file = self.files.get(slot)
-        if file is None or not file.right_length or file.content.scbs.max() > 15:
+        return bool(file and file.right_length and file.content.scbs.max() <= 15)
+
+    def jlSurfaceLoadFile(self, dst: int, slot: int) -> bool:
+        if not self.would_load(slot):
             return False
-        self.surfaces[dst] = file.content.copy()
+        self.surfaces[dst] = self.files[slot].content.copy()
         self.surfaces[dst].palettes[:, 0] = 0
         return True
 

@@ -1,8 +1,19 @@
 """Judges a simulated port, on every ruling: ours as well as JoeyLib's."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from conformance.api.calls import FRAME_COUNT, INIT, LOAD, PRESENT, READ_DISPLAY, SAVE, WAIT
+from conformance.api.calls import (
+    FRAME_COUNT,
+    INIT,
+    LOAD,
+    LOOP_END,
+    PRESENT,
+    READ_DISPLAY,
+    SAVE,
+    WAIT,
+)
 from conformance.api.description import STAGE
 from conformance.judge.mismatch import (
     Aspect,
@@ -23,14 +34,16 @@ from conformance.trace.step import Step
 from joey import Machine, jlSurfaceT
 from joey.port import Port
 
-_SEE_THE_DISPLAY = (INIT, PRESENT, WAIT, READ_DISPLAY, FRAME_COUNT)
+_SEE_THE_DISPLAY = (INIT, PRESENT, WAIT, READ_DISPLAY, FRAME_COUNT, LOOP_END)
 
 
 def model_of(port: type[Port]) -> Display:
     return Display(port.pages, port.depth, port.color_change_waits)
 
 
-def follow_display(model: Display, step: Step, reference: Reference) -> Display:
+def follow_display(
+    model: Display, step: Step, reference: Reference, loop: Sequence[Step] = ()
+) -> Display:
     """The display model after a step that the reference has just made."""
     if step.call == INIT:
         return Display(model.pages, model.depth, model.color_change_waits)
@@ -38,6 +51,9 @@ def follow_display(model: Display, step: Step, reference: Reference) -> Display:
         model.present(reference.presented)
     elif step.call == WAIT:
         model.wait()
+    elif step.call == LOOP_END:
+        for again in [*loop] * (step["rounds"] - 1):
+            follow_display(model, again, reference)
     return model
 
 
@@ -53,7 +69,7 @@ class Simulated(Subject):
         self._stage_hash: int | None = None
 
     def follow(self, step: Step, expected: Expected) -> None:
-        self.model = follow_display(self.model, step, expected.reference)
+        self.model = follow_display(self.model, step, expected.reference, self.player.loop.body)
         result = self.player.play(step)
         for number in expected.named_by(step):
             self._check_hash(number, expected)

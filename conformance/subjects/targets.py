@@ -21,6 +21,7 @@ from joey.registry import BUILT_IN, find_port, port_names
 class PortTarget(Target):
     port: type[Port]
     machine: type[Machine] = Machine
+    slowness = 2.0
 
     @property
     def name(self) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from conformance.api.calls import CREATE, DESTROY, INIT, LOAD, READ_DISPLAY, SAVE
+from conformance.api.calls import CREATE, DESTROY, INIT, LOAD, LOOP_END, READ_DISPLAY, SAVE
 from conformance.api.description import NULL, STAGE, Scope
 from conformance.reference.machine import Reference
 from conformance.trace.buffers import Transfer, paste_buffer
+from conformance.trace.loops import Loop
 from conformance.trace.slots import Slots
 from conformance.trace.step import Step
 from joey import Machine, jlConfigT, jlSurfaceT
@@ -68,9 +69,14 @@ class Player:
         self.machine = machine
         self.surfaces: dict[int, jlSurfaceT | None] = {STAGE: machine.jlStageGet(), NULL: None}
         self.slots = Slots()
+        self.loop = Loop()
 
     def play(self, step: Step) -> Any:
         machine, row = self.machine, step.row
+        self.loop.follow(step)
+        if step.call == LOOP_END:
+            for again in self.loop.body * (step["rounds"] - 1):
+                self.play(again)
         if row.scope is not Scope.API or step.call == READ_DISPLAY:
             return self.slots.damage(step) if row.scope is Scope.DAMAGE else None
         if step.call == INIT:

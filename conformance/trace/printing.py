@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from conformance.api.description import NULL, Kind, Role
+from conformance.api.description import FULL_DISK, NULL, Kind, Role
 from conformance.judge.mismatch import surface_name
 from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
@@ -40,6 +40,8 @@ def _summary(step: Step, kind: Kind, value: Any) -> str:
             return f"<{size:,} byte{'' if size == 1 else 's'}>"
         case Role.COLORS:
             return f"[{' '.join(f'{word:03X}' for word in value)}]"
+        case Role.SLOT if value <= FULL_DISK:
+            return f"<a file with room for {FULL_DISK - value:,} bytes>"
         case Role.SLOT:
             return "<no such path>" if value == NULL else f"<file {value}>"
         case Role.CONFIG if value:

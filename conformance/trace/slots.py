@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from conformance.api.description import NULL
+from conformance.api.description import FULL_DISK, NULL
 from conformance.reference.surface import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET
 from conformance.trace.step import Step
 from joey.files import whole_file
 
 # It reads alike in both byte orders, so damage needs to know nothing about the port.
 DAMAGED_COLOR = b"\x0f\x0f"
+FULL_DEVICE = Path("/dev/full")  # it opens, and then every write fails
 
 
 def damage_of(step: Step) -> tuple[int, bytes | None]:
@@ -40,9 +41,12 @@ class Slots:
 
     @contextmanager
     def on_disk(self, slot: int) -> Iterator[Path]:
+        if slot <= FULL_DISK and FULL_DEVICE.is_char_device():
+            yield FULL_DEVICE
+            return
         with tempfile.TemporaryDirectory(prefix="joey-") as folder:
-            path = Path(folder, "missing" if slot == NULL else "", "surface.bin")
-            if slot != NULL:
+            path = Path(folder, "missing" if slot <= NULL else "", "surface.bin")
+            if slot > NULL:
                 old = self.contents.pop(slot, None)
                 # Writing first proves there is room, or a full disk would be blamed on the port.
                 with whole_file(path) as file:
@@ -51,7 +55,7 @@ class Slots:
                 if old is None:
                     path.unlink()
             yield path
-            if slot != NULL and path.exists():
+            if slot > NULL and path.exists():
                 self.contents[slot] = path.read_bytes()
 
     def damage(self, step: Step) -> None:

@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from conformance.api.calls import CREATE, DESTROY, INIT, SHUTDOWN
+from conformance.api.calls import CREATE, DESTROY, INIT, LOOP_END, RUN_OUT, SHUTDOWN
 from conformance.api.description import NULL, STAGE, Call, Role, Scope
 from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.trace.buffers import MAX_BUFFER_BYTES, Transfer
+from conformance.trace.loops import Loop, is_repeatable
 from conformance.trace.step import Step
 
 MAX_SURFACES_AT_ONCE = 1024  # 32 MB on the machine itself, and ten times that on seven ports
@@ -21,10 +22,15 @@ class Validator:
     def __init__(self) -> None:
         self.live = {STAGE}
         self.max_surfaces = DEFAULT_MAX_SURFACES
+        self._loop = Loop()
 
     def check(self, step: Step) -> None:
         row = step.row
-        if not self.live and step.call != INIT and row.scope is not Scope.MARK:
+        if (
+            not self.live
+            and step.call != INIT
+            and (row.scope is not Scope.MARK or step.call == RUN_OUT)
+        ):
             raise InvalidStep("it comes after jlShutdown")
         for (low, high, is_surface), value in zip(_ranges(row), step.args, strict=True):
             if high and not low <= value <= high:
@@ -36,6 +42,9 @@ class Validator:
         for misuse, applies in row.misuses:
             if applies(step):
                 raise InvalidStep(misuse)
+        if step.call == LOOP_END and not (self._loop.is_open and is_repeatable(self._loop.body)):
+            raise InvalidStep("the calls since loopStart cannot be repeated")
+        self._loop.follow(step)
         self.check_limits(step)
 
     def check_limits(self, step: Step) -> None:

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from conformance.api.calls import API_CALLS, CALLS
-from conformance.export.c_program import c_program
+from conformance.export.replay import write_replay
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import RandomShard
@@ -59,7 +59,7 @@ def test_a_fault_is_found_shrunk_and_exported(gcc, tmp_path, name):
     again = first_disagreement(found.trace(), [target.start()])
     assert (again.index, again.rule) == (found.disagreement.index, found.disagreement.rule)
 
-    replay = write(tmp_path / "replay.c", "".join(c_program(found.trace())))
+    write_replay(found.trace(), replay := tmp_path / "replay.c")
     result = run_replay(gcc, replay, broken, *["-DJL_TIMEOUT=1"] * (name == "hang"))
     assert (result.returncode, result.stdout[:4]) == (1, "FAIL")
     assert run_replay(gcc, replay, build(gcc, tmp_path, source_with())).returncode == 0

@@ -6,7 +6,7 @@ import pytest
 
 from conformance.api.calls import COPY_RECT, PASTE
 from conformance.export.c_listing import listing
-from conformance.export.c_program import c_program
+from conformance.export.replay import write_replay
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import Failure, RandomShard
@@ -53,7 +53,7 @@ def pool(slots, places):
 
 def verdicts(gcc, library, steps):
     """Whether the steps fail here, and the exit status of their export."""
-    replay = write(library.parent / "replay.c", "".join(c_program(steps)))
+    write_replay(steps, replay := library.parent / "replay.c")
     found = first_disagreement(steps, [target_of(library).start()])
     return found is not None, run_replay(gcc, replay, library).returncode
 

@@ -28,7 +28,7 @@ HEADER = b"JLTRACE\x1a\x01\x00"
 
 def test_the_stored_version_1_trace_opens_whole_and_replays():
     assert (read_header(STORED), list(read_trace(STORED))) == (("hosted", ()), STEPS)
-    assert {step.call for step in STEPS} == set(CALLS)
+    assert {step.call for step in STEPS} == {name for name in CALLS if CALLS[name].code <= 32}
     result = verify(Recording("stored", read_trace(STORED)), choose_targets())
     assert result.disagreements == []
     pixels, scbs = bytearray(b"\x33" * 32000), bytearray(200)

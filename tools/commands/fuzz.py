@@ -5,7 +5,6 @@ import click
 
 from tools.art_options import color_bits_option
 from tools.options import (
-    DEFAULT_FUZZ_SECONDS,
     FOLDER,
     SECONDS,
     TargetOptions,
@@ -26,8 +25,7 @@ from tools.status import Status
     "--seconds",
     type=SECONDS,
     metavar="S",
-    default=DEFAULT_FUZZ_SECONDS,
-    help="How long to search (20).",
+    help="Search for this long, in place of the fixed amount of work.",
 )
 @click.option("--timeout", type=SECONDS, metavar="S", help="For one call of the library (2).")
 @click.option("--exhaustive", is_flag=True, help="Try every clip instead of sampling.")
@@ -36,17 +34,24 @@ from tools.status import Status
 @click.option(
     "--out", type=FOLDER, metavar="DIR", help="Keep a failure here as a trace, C and PNG."
 )
+@click.option(
+    "--suite",
+    type=FOLDER,
+    metavar="DIR",
+    help="If all passes, write a C test for the real machine.",
+)
 @json_option
 def fuzz(
     chosen: TargetOptions,
     calls: str | None,
     seed: int,
-    seconds: float,
+    seconds: float | None,
     timeout: float | None,
     exhaustive: bool,
     jobs: int | None,
     scheduler: str | None,
     out: Path | None,
+    suite: Path | None,
     as_json: bool,
 ) -> Status:
     """Search for a disagreement, and shrink it."""
@@ -55,22 +60,26 @@ def fuzz(
     from conformance.fuzz.workers import start_workers
     from conformance.subjects.outside.coverage import call_named
     from tools.fuzz.searching import search_at_random, search_exhaustively
-    from tools.fuzz.text import outcome_json, print_outcome, write_failure
+    from tools.fuzz.text import outcome_json, print_outcome, write_failure, write_suite
 
     if chosen.color_bits == 3 and not chosen.lib:
         raise click.UsageError("--color-bits goes with --lib")
     named = [] if calls is None else [call_named(call) for call in calls.split(",")]
-    plan = make_plan(chosen.targets(timeout), named or (RECTANGLE_CALLS if exhaustive else ()))
+    judged = named or (RECTANGLE_CALLS if exhaustive else ())
+    plan = make_plan(chosen.targets(timeout), judged, display=not chosen.no_display)
     with start_workers(jobs, scheduler) as workers:
         if exhaustive:
             outcome = search_exhaustively(plan, workers)
         else:
             outcome = search_at_random(plan, workers, seed, seconds)
+    passed = outcome.passed_suite(seed) if suite else None
     outcome.shrink()
     files: list[Path] = []
     try:
         if out and outcome.reproducer:
             files = write_failure(outcome, outcome.reproducer, out)
+        elif suite and passed:
+            files = write_suite(passed, suite)
     finally:  # a finding is shown even if it could not be stored
         if as_json:
             click.echo(json.dumps(outcome_json(outcome, files)))

@@ -2,7 +2,7 @@ import statistics
 
 import click
 
-from tools.options import DEFAULT_FUZZ_SECONDS, jobs_option, seed_option
+from tools.options import jobs_option, seed_option
 from tools.status import Status
 from tools.terminal import counted, progress, say, say_verdict, table_lines
 
@@ -19,9 +19,7 @@ def selftest(seed: int, jobs: int | None) -> Status:
     hunts = []
     with start_workers(jobs) as workers, progress("hunting faults", len(FAULTS)) as advance:
         count = len(FAULTS)
-        for found in workers.executor.map(
-            hunt, FAULTS, [seed] * count, [DEFAULT_FUZZ_SECONDS] * count
-        ):
+        for found in workers.executor.map(hunt, FAULTS, [seed] * count):
             hunts.append(found)
             advance()
     rows = [["area", "port", "fault", "found in", "calls"]]

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from conformance.api.calls import INIT
 from conformance.fuzz.exhaustive import RECTANGLE_CALLS, Sweep, exhaustive_shards, sweeps
 from conformance.fuzz.plan import Plan
+from conformance.fuzz.schedule import cases_of, default_shards, scenarios_for
 from conformance.fuzz.search import Search
 from conformance.fuzz.shrink import Reproducer, shrink
+from conformance.fuzz.suite import suite
 from conformance.fuzz.workers import Workers
+from conformance.trace.step import Step
 from joey.errors import InputError
 from tools.status import Status
 from tools.terminal import progress
@@ -31,6 +34,24 @@ class Outcome:
             return Status.INTERRUPTED
         return Status.BAD_INPUT if self.plan.skipped else Status.AGREEMENT
 
+    @property
+    def cases(self) -> dict[str, tuple[int, int]]:
+        """By scenario, how many of its cases were run, and how many it has."""
+        totals = {s.name: len(cases_of(s, calls)) for s, calls in scenarios_for(self.plan).items()}
+        done = self.search.tally.cases
+        return {
+            name: (min(done[name], n), n) for name, n in totals.items() if n and not self.sweeps
+        }
+
+    def passed_suite(self, seed: int) -> list[Step] | None:
+        """A suite for the real machine, if nothing has failed and the suite does not either."""
+        if self.search.tally.failure or self.search.interrupted:
+            return None
+        with progress("making a suite", None):
+            steps = suite(self.plan.used, seed)
+            self.search.tally.judge(steps, self.plan.targets)
+        return None if self.search.tally.failure else steps
+
     def shrink(self) -> None:
         if failure := self.search.tally.failure:
             with progress("shrinking", None):
@@ -38,17 +59,18 @@ class Outcome:
                 self.reproducer = shrink(failure, target, self.plan.used)
 
 
-def search_at_random(plan: Plan, workers: Workers, seed: int, seconds: float) -> Outcome:
+def search_at_random(plan: Plan, workers: Workers, seed: int, seconds: float | None) -> Outcome:
     search, last = Search(), time.monotonic()
-    with progress(f"fuzzing with seed {seed}", seconds) as advance:
+    with progress(
+        f"fuzzing with seed {seed}", seconds or len(default_shards(plan, seed))
+    ) as advance:
 
-        def keep_time() -> None:
+        def keep_pace() -> None:
             nonlocal last
-            advance(time.monotonic() - last)
+            advance(time.monotonic() - last if seconds else 1)
             last = time.monotonic()
 
-        shards = search.random_shards(plan.targets, plan.used, plan.judged, seed, seconds)
-        search.run(shards, workers, keep_time)
+        search.run(search.shards(plan, seed, seconds), workers, keep_pace)
     return Outcome(plan, search, workers.jobs, seed, [])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from conformance.boot import FORMATS
-from conformance.export.c_program import c_program
+from conformance.export.replay import DATA_SUFFIX, write_replay
 from joey.errors import InputError
 from joey.files import whole_file
 from tools.outputs import FORCE_HINT, never_an_input
@@ -29,9 +29,9 @@ def _write_c(job: Job) -> str:
     sources = open_sources(job.source, job.options)
     recording = record_whole(job.source, sources)
     say_remarks(sources, recording)
-    with whole_file(job.output) as file:
-        file.writelines(text.encode() for text in c_program(recording))
-    return f"wrote {job.output}: a replay of {counted(recording.calls, 'call')}"
+    write_replay(recording, job.output)
+    files = f"{job.output} and {job.output.with_suffix(DATA_SUFFIX)}"
+    return f"wrote {files}: a replay of {counted(recording.calls, 'call')}"
 
 
 def _write_bootable(job: Job) -> str:

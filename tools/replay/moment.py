@@ -39,7 +39,9 @@ class Moment:
         self.notice(step)
         result = play_on_reference(self.reference, step)
         for subject in self.subjects.values():
-            subject.model = follow_display(subject.model, step, self.reference)
+            subject.model = follow_display(
+                subject.model, step, self.reference, subject.player.loop.body
+            )
             with suppress(Exception):  # a port that raises was reported when it was judged
                 subject.player.play(step)
         return result

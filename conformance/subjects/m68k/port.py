@@ -55,7 +55,8 @@ class M68kPort(OutsidePort):
 
     def opened(self) -> Self:
         port = OutsidePort.opened(replace(self, content=self._read(), layouts=()))
-        port = replace(port, convention=port._find_convention())
+        # Its display can be tried only under the right convention.
+        port = OutsidePort.opened(replace(port, convention=port._find_convention()))
         return replace(port, layouts=port._find_layouts())
 
     def reloaded(self) -> Self:

@@ -13,6 +13,8 @@ Argument = int | str | Buffer  # a number or an address; a path within the folde
 # A call and its arguments. If the count is not 0, the call is made that many times, with 0, 1, 2
 # and so on as its second argument, and the result is a list.
 Request = tuple[str, Sequence[Argument], int]
+# In a loop: the request that makes a surface, one that is given it, and as which argument.
+Link = tuple[int, int, int]
 
 
 class Connection(ABC):
@@ -22,7 +24,8 @@ class Connection(ABC):
     byte_order: str  # "<" or ">"
     config_format: str  # of jlConfigT, for `struct`
     has_ended = False  # a crash or a hang has left it unable to take more calls
-    last_call = ""  # the one at which `call_all` stopped
+    stopped_at = 0  # which of several requests was being made last
+    blind_spots: tuple[str, ...] = ()
 
     @abstractmethod
     def call(self, name: str, arguments: Sequence[Argument]) -> Any:
@@ -34,11 +37,34 @@ class Connection(ABC):
     def call_all(self, requests: Sequence[Request]) -> list[Any]:
         """Where a round trip is costly, a subclass makes all the calls in one."""
         results = []
-        for name, arguments, count in requests:
-            self.last_call = name
+        for index, (name, arguments, count) in enumerate(requests):
+            self.stopped_at = index
             each = [self.call(name, [arguments[0], n, *arguments[2:]]) for n in range(count)]
             results.append(each or self.call(name, arguments))
         return results
+
+    def repeat(self, requests: Sequence[Request], links: Sequence[Link], rounds: int) -> bool:
+        """Make the calls round after round. False if a surface was NULL, which ends it."""
+        arguments = [list(request[1]) for request in requests]
+        for _ in range(rounds):
+            for index, (name, *_) in enumerate(requests):
+                result = self.call(name, arguments[index])
+                for user, position in (link[1:] for link in links if link[0] == index):
+                    if not result:
+                        return False
+                    arguments[user][position] = result
+        return True
+
+    def holdings(self) -> tuple[int, int]:
+        """Its bytes of heap, and its open files."""
+        return 0, 0
+
+    def ration(self, failing_allocation: int, disk_room: int | None) -> bool:
+        """From now on, fail that allocation of each call, and any write past that byte of a file.
+
+        0 and None end it. The result says whether a write can be made to fail at all.
+        """
+        return False
 
     def surely_holds(self, address: int, wanted: Surface) -> bool:
         """Where reading back is slow, a glance at the surface's memory can stand in for it."""

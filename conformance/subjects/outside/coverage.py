@@ -14,7 +14,7 @@ _COLORS = (calls.PALETTE_SET, calls.SCB_SET, calls.SCB_SET_RANGE, *_GET_COLORS)
 _FILES = (calls.SAVE, calls.LOAD, calls.LAST_ERROR)
 
 # Without these, a call's effect cannot be seen at all.
-_NEEDS = {
+NEEDS = {
     calls.PALETTE_SET: (calls.PALETTE_GET,),
     calls.SCB_SET: (calls.SCB_GET,),
     calls.SCB_SET_RANGE: (calls.SCB_GET,),
@@ -60,7 +60,7 @@ def why_not(call: str, exports: Set[str]) -> str | None:
     """Why a call cannot be judged, if it cannot."""
     if call not in exports:
         return "not exported"
-    missing = [needed for needed in _NEEDS.get(call, ()) if needed not in exports]
+    missing = [needed for needed in NEEDS.get(call, ()) if needed not in exports]
     return f"needs {', '.join(missing)}" if missing else None
 
 
@@ -68,7 +68,7 @@ def calls_to_use(judged: Iterable[str], exports: Set[str]) -> frozenset[str]:
     """The judged calls, and just those others that it takes to drive and see them."""
     wanted = {calls.INIT, *ESSENTIAL_CALLS}
     for call in judged:
-        wanted |= {call, *_NEEDS.get(call, ()), *_HELPED_BY.get(call, ())}
+        wanted |= {call, *NEEDS.get(call, ()), *_HELPED_BY.get(call, ())}
     return frozenset(call for call in wanted if why_not(call, exports) is None)
 
 

@@ -13,7 +13,7 @@ from joey.files import whole_file
 
 def file_name(slot: int) -> str:
     """Relative and in ASCII, since `fopen` on Windows does not take UTF-8."""
-    return "missing/file" if slot == NULL else f"file{slot}"
+    return "missing/file" if slot == NULL else f"file{slot}" if slot > NULL else "full"
 
 
 class Files:

@@ -5,11 +5,16 @@ Equal content hashes equal, and a single call that changes a surface changes its
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
-from conformance.api.calls import CREATE
+from conformance.api.calls import CREATE, HASH, STAGE_GET
+from conformance.api.description import STAGE
+from conformance.judge.mismatch import Aspect, Mismatch, surface_name
 from conformance.reference.surface import Surface
 from conformance.trace.step import Step
+
+_REMEMBERED = 20_000  # contents; memory stays flat over a long trace
 
 
 class HashDemand(NamedTuple):
@@ -36,9 +41,35 @@ class HashRules:
         if len(self._by_content) == self._size:
             self._by_content, self._by_surface = {}, {}
         # A 32-bit CRC as the key would collide within one long trace.
-        data = content.pixels.tobytes() + content.scbs.tobytes() + content.palettes.tobytes()
+        key = hashlib.sha256(content.pixels.data)
+        key.update(content.scbs.tobytes() + content.palettes.tobytes())
         known = len(self._by_content)
-        place = self._by_content.setdefault(hashlib.sha256(data).digest(), known)
+        place = self._by_content.setdefault(key.digest(), known)
         before, self._by_surface[number] = self._by_surface.get(number, place), place
         must_differ = self._writes.pop(number, 0) == 1 and before != place
         return HashDemand(place, place == known, before if must_differ else None)
+
+
+class HashJudge:
+    def __init__(self) -> None:
+        self.rules = HashRules(_REMEMBERED)
+        self._hashes: dict[int, tuple[int, int]] = {}  # by place: a hash, and whose it was
+
+    def check_for(self, number: int, content: Surface) -> Callable[[int], None]:
+        """The port's answer may come later, when the content has moved on."""
+        place, is_new, unlike = self.rules.demand(number, content)
+
+        def check(got: int) -> None:
+            if is_new:
+                self._hashes[place] = got, number
+            earlier, owner = self._hashes.setdefault(place, (got, number))
+            name, witness = surface_name(number), [Step(HASH, (number,))]
+            if unlike in self._hashes and got == self._hashes[unlike][0]:
+                detail = f"the call changed {name}, and its hash is still {got:08x}"
+                raise Mismatch(Aspect.HASH, detail, witness=witness)
+            if got != earlier:
+                witness += [Step(STAGE_GET)] if owner == STAGE else []
+                detail = f"{name} hashes to {got:08x}, and the same content hashed to {earlier:08x}"
+                raise Mismatch(Aspect.HASH, detail, witness=witness)
+
+        return check

@@ -1,5 +1,6 @@
 """An outside port as a target. A subclass says how to load one kind of file."""
 
+import time
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -8,20 +9,34 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from conformance.api.calls import API_CALLS, CREATE, INIT
+from conformance.api.calls import (
+    API_CALLS,
+    CREATE,
+    INIT,
+    PALETTE_SET,
+    PRESENT,
+    READ_DISPLAY,
+    STAGE_GET,
+    WAIT,
+)
+from conformance.api.description import STAGE
 from conformance.judge.mismatch import Mismatch
 from conformance.judge.subject import MOST_SURFACES, Target
 from conformance.reference.machine import DEFAULT_MAX_SURFACES
 from conformance.subjects.outside.connection import Connection
-from conformance.subjects.outside.coverage import ESSENTIAL_CALLS
+from conformance.subjects.outside.coverage import DISPLAY_CALLS, ESSENTIAL_CALLS
 from conformance.subjects.outside.session import Session
 from conformance.subjects.outside.subject import OutsideSubject
+from conformance.trace.buffers import Transfer, paste_step
 from conformance.trace.step import Step
 from joey.errors import InputError
 
 DEFAULT_TIMEOUT_SECONDS = 2.0
 _HANG_SECONDS = 0.15
 _FEWEST_SURFACES = 2
+_INIT = Step(INIT, (DEFAULT_MAX_SURFACES + 1,))
+_TIMED_FRAMES = 6
+_BLANK = 0.005  # seconds; if even the shortest wait takes longer, the port really waits
 
 
 @dataclass(frozen=True)
@@ -31,6 +46,9 @@ class OutsidePort(Target):
     color_bits: int = 4  # of each channel, that its display keeps
     calls: frozenset[str] = frozenset(API_CALLS)
     room: int = MOST_SURFACES
+    blind_spots: tuple[str, ...] = ()
+    shows_three_bits: bool = False  # whatever `color_bits` says
+    waits_in_real_time: bool = False
 
     @abstractmethod
     def connect(self, folder: Path) -> Connection:
@@ -45,7 +63,7 @@ class OutsidePort(Target):
         return [self.path]
 
     def start(self) -> OutsideSubject:
-        return OutsideSubject(self.name, self.connect, self.calls, self.color_bits)
+        return OutsideSubject(self)
 
     def opened(self) -> Self:
         """With the calls that it turns out to have."""
@@ -53,7 +71,11 @@ class OutsidePort(Target):
             if missing := ", ".join(c for c in ESSENTIAL_CALLS if c not in connection.exports):
                 hint = 'a port needs them to be tested at all (in C++, declare them extern "C")'
                 raise InputError(f"the library does not export {missing}; {hint}", self.path)
-            return replace(self, calls=connection.exports)
+            port = replace(self, calls=connection.exports, blind_spots=connection.blind_spots)
+            with suppress(Mismatch):  # the judge will meet it again
+                if port.calls.issuperset((*DISPLAY_CALLS, PALETTE_SET)):
+                    return port._with_its_display(Session(connection, port.calls))
+        return port
 
     def narrowed(self, calls: frozenset[str]) -> Self:
         return replace(self, calls=calls, room=self._measure_room())
@@ -61,11 +83,27 @@ class OutsidePort(Target):
     def impatient(self) -> Self:
         return replace(self, timeout=min(self.timeout, _HANG_SECONDS))
 
+    def _with_its_display(self, session: Session) -> Self:
+        """Shows it a ramp of greys, and times its waits."""
+        session.look(_INIT)
+        session.addresses[STAGE] = session.call(Step(STAGE_GET))
+        ramp, waits = tuple(range(0, 0x1000, 0x111)), []
+        session.call(Step(PALETTE_SET, (STAGE, 0, ramp)))
+        session.call(paste_step(STAGE, Transfer(0, 0, 16, 1, 16, False), bytes(range(16))))
+        for _ in range(_TIMED_FRAMES):
+            session.call(Step(PRESENT))
+            start = time.monotonic()
+            session.call(Step(WAIT))
+            waits.append(time.monotonic() - start)
+        shown = session.call(Step(READ_DISPLAY))[0, :16].tolist()
+        in_pairs = shown[::2] == shown[1::2] and [w & 0xEEE for w in shown[::2]] == [*ramp[::2]]
+        return replace(self, shows_three_bits=in_pairs, waits_in_real_time=min(waits) > _BLANK)
+
     def _measure_room(self) -> int:
         """A small pool is no fault. A crash here is: the search will meet it again."""
         with self._connected() as connection, suppress(Mismatch):
             session = Session(connection, connection.exports)
-            session.look(Step(INIT, (DEFAULT_MAX_SURFACES + 1,)))
+            session.look(_INIT)
             for count in range(MOST_SURFACES):
                 if not session.call(Step(CREATE, (1,))):
                     return max(count, _FEWEST_SURFACES)

@@ -1,8 +1,9 @@
 """Judges an outside port on what JoeyLib's specification says, and on nothing else."""
 
-from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,38 +17,40 @@ from conformance.judge.mismatch import (
     compare_result,
     compare_snap,
     compare_surface,
-    surface_name,
 )
 from conformance.judge.subject import Expected, Subject
 from conformance.reference.display import color_table, picture
 from conformance.reference.surface import WIDTH, Surface
-from conformance.subjects.outside.connection import Connection
 from conformance.subjects.outside.coverage import COLOR_READERS, DISPLAY_CALLS
 from conformance.subjects.outside.files import Files, compare_saved
-from conformance.subjects.outside.hashes import HashRules
+from conformance.subjects.outside.hashes import HashJudge
 from conformance.subjects.outside.portable import portable
+from conformance.subjects.outside.running_out import run_out
 from conformance.subjects.outside.session import Session
 from conformance.subjects.outside.watch import Watch
 from conformance.trace.buffers import WHOLE_TRANSFER, paste_step
+from conformance.trace.loops import Loop
 from conformance.trace.printing import call_text
 from conformance.trace.step import Step
 
-_REMEMBERED_HASHES = 20_000  # memory stays flat over a long trace
+if TYPE_CHECKING:
+    from conformance.subjects.outside.port import OutsidePort
+
+
+_KEPT_BITS = {3: 0xFEEE, 4: 0xFFFF}  # of a word on the display
 
 
 class OutsideSubject(Subject):
     """Uses only the calls in `usable`. It skips a step with any other, and pastes in its effect."""
 
-    def __init__(
-        self, name: str, connect: Callable[[Path], Connection], usable: Iterable[str], bits: int
-    ) -> None:
-        self.name, self.outside = name, self
-        self.depth = (bits, bits, bits)
-        self.usable = set(usable)
+    def __init__(self, target: "OutsidePort") -> None:
+        self.name, self.outside, self._target = target.name, self, target
+        self.depth = (target.color_bits,) * 3
+        self.usable = set(target.calls)
         if calls.SAVE not in self.usable:
             self.usable.discard(calls.LOAD)  # it can load only what it saved
         self.skipped: set[str] = set()
-        self._connect, self._files = connect, Files()
+        self._files, self._index = Files(), -1
         self._started = self._lost_a_surface = False
         self._stage_hash: int | None = None
 
@@ -57,19 +60,30 @@ class OutsideSubject(Subject):
         return not (self._lost_a_surface or (self._started and self._port.connection.has_ended))
 
     def follow(self, step: Step, expected: Expected) -> None:
+        self._index += 1
         if not self.alive:
             return
         if step.call == calls.INIT or not self._started:
             self._start(step if step.call == calls.INIT else Step(calls.INIT, (0,)))
-        self._hash_rules.notice(step)
+        if step.call == calls.LOOK_AWAY:  # half of a fuzzer's steps are this one
+            self._watch.is_looking_away = True
+            return
+        self._hashes.rules.notice(step)
+        self._loop.follow(step)
         if step.row.scope is Scope.DAMAGE:
             self._files.damage(step)
         elif step.row.scope is Scope.API:
             self._follow_call(step, expected)
+        elif step.call == calls.LOOP_END:
+            self._repeat(step["rounds"] - 1, expected)
+        elif step.call == calls.RUN_OUT:
+            run_out(self._port)
         surfaces, addresses = expected.reference.surfaces, self._port.addresses
-        for number in self._watch.due_after(step, expected.named_by(step)):
+        made = self._loop.body if step.call == calls.LOOP_END else [step]
+        for number in self._watch.due_after(step, chain(*map(expected.named_by, made))):
             if number not in addresses or number not in surfaces:
                 continue
+            self._port.catch_up()
             glance = self._port.connection.surely_holds
             if step.call != calls.HASH and glance(addresses[number], surfaces[number]):
                 self._stage_hash = None
@@ -78,6 +92,7 @@ class OutsideSubject(Subject):
 
     def check_everything(self, expected: Expected) -> None:
         if self.alive and self._started:
+            self._port.catch_up()
             for number in self._port.addresses.keys() & expected.reference.surfaces.keys():
                 self._check_surface(number, expected.reference.surfaces[number])
 
@@ -101,19 +116,15 @@ class OutsideSubject(Subject):
         """What the port's display shows now, if it can say."""
         if not (self.alive and self._started and self.usable.issuperset(DISPLAY_CALLS)):
             return None
-        words = self._port.look(Step(calls.READ_DISPLAY))
-        shown: NDArray[np.uint32] = color_table(self.depth).take(words, mode="wrap")
-        shown ^= words >> 12  # a stray high bit shows too
-        return shown
+        return self._picture_of(self._port.look(Step(calls.READ_DISPLAY)))
 
     def _start(self, init: Step) -> None:
         """A C port need not survive a second jlInit, so it is loaded afresh for each."""
         if self._started:
             self._port.connection.close()
-        self._port: Session = Session(self._connect(self._files.folder), self.usable)
+        self._port: Session = Session(self._target.connect(self._files.folder), self.usable)
         self._started, self._stage_hash, self._watch = True, None, Watch()
-        self._hash_rules = HashRules(_REMEMBERED_HASHES)
-        self._hashes: dict[int, tuple[int, int]] = {}  # by place: a hash, and whose it was
+        self._hashes, self._loop = HashJudge(), Loop()
         self._has_presented = self._has_landed = False
         if calls.INIT in self.usable:
             compare_result(True, self._port.call(portable(init) or init))
@@ -129,15 +140,18 @@ class OutsideSubject(Subject):
             self._skip(step, expected)
         elif step.call != calls.INIT and (given := portable(step)):
             self._make(given, expected)
+        if not self._watch.is_looking_away or step.call in (calls.PRESENT, calls.WAIT):
+            self._port.catch_up()
 
     def _make(self, step: Step, expected: Expected) -> None:
+        call_later = partial(self._port.call_later, self._index, step)
         match step.call:
             case calls.CREATE:
                 if expected.result:  # running out of surfaces is a ruling of ours
                     self._adopt(step["number"], step)
             case calls.DESTROY:
                 if step["s"] != STAGE or calls.STAGE_GET in self.usable:
-                    self._port.call(step)
+                    call_later(None)
                 if step["s"] > STAGE:
                     del self._port.addresses[step["s"]]
             case calls.STAGE_GET:
@@ -147,12 +161,16 @@ class OutsideSubject(Subject):
                 self._make_file_call(step, expected)
             case calls.READ_DISPLAY:
                 self._check_display(expected.reference.presented)
+            case calls.HASH if self._watch.is_looking_away:  # otherwise the look will judge it
+                call_later(
+                    self._hashes.check_for(step["s"], expected.reference.surfaces[step["s"]])
+                )
             case _ if step.row.result_is_own:
-                self._port.call(step)
+                call_later(None)
             case _ if step.row.target:
-                compare_snap(step, expected.result, self._port.call(step))
+                call_later(partial(compare_snap, step, expected.result))
             case _:
-                compare_result(expected.result, self._port.call(step))
+                call_later(partial(compare_result, expected.result))
         if step.call == calls.PRESENT:
             self._has_presented, self._has_landed = True, False
         elif step.call == calls.WAIT:
@@ -162,7 +180,8 @@ class OutsideSubject(Subject):
     def _make_file_call(self, step: Step, expected: Expected) -> None:
         [number], ask_error = step.surfaces(), Step(calls.LAST_ERROR)
         wanted, error = expected.reference.surfaces[number], self._port.look(ask_error)
-        succeeded = self._port.call(step)
+        with self._port.with_disk_for([step]) as is_possible:
+            succeeded = is_possible and self._port.call(step)
         if step.call == calls.SAVE and expected.result and not succeeded:
             self._files.prove_room()
         compare_result(expected.result, succeeded)
@@ -172,6 +191,21 @@ class OutsideSubject(Subject):
             compare_saved(wanted, self._files.read(step["path"]))
         if step.call == calls.LOAD and not succeeded:
             self._restore_pixels(number, wanted)  # a failed load may overwrite them
+
+    def _repeat(self, rounds: int, expected: Expected) -> None:
+        body, surfaces = self._loop.body, expected.reference.surfaces
+        if self.skipped - {calls.INIT}:  # what was pasted in for a skipped call would be drawn over
+            return
+        given = [step for step in filter(None, map(portable, body)) if step.call in self.usable]
+        with self._port.with_disk_for(given) as is_possible:
+            if is_possible:
+                self._port.repeat(given, rounds)
+        for step in given:
+            has_failed = step.call == calls.LOAD and not expected.reference.would_load(step["path"])
+            if has_failed and step["dst"] in surfaces:
+                self._restore_pixels(step["dst"], surfaces[step["dst"]])
+        if any(step.call == calls.WAIT for step in given):
+            self._check_display(expected.reference.presented)
 
     def _skip(self, step: Step, expected: Expected) -> None:
         if step.call != calls.READ_DISPLAY:
@@ -209,21 +243,7 @@ class OutsideSubject(Subject):
                 raise Mismatch(Aspect.BUFFER, detail, mismatch.pictures, [whole_snap]) from None
             raise
         if its_hash is not None:
-            self._check_hash(number, wanted, its_hash)
-
-    def _check_hash(self, number: int, content: Surface, got: int) -> None:
-        place, is_new, unlike = self._hash_rules.demand(number, content)
-        if is_new:
-            self._hashes[place] = got, number
-        name, (earlier, owner) = surface_name(number), self._hashes[place]
-        witness = [Step(calls.HASH, (number,))]
-        if unlike is not None and got == self._hashes[unlike][0]:
-            detail = f"the call changed {name}, and its hash is still {got:08x}"
-            raise Mismatch(Aspect.HASH, detail, witness=witness)
-        if got != earlier:
-            witness += [Step(calls.STAGE_GET)] if owner == STAGE else []
-            detail = f"{name} hashes to {got:08x}, and the same content hashed to {earlier:08x}"
-            raise Mismatch(Aspect.HASH, detail, witness=witness)
+            self._hashes.check_for(number, wanted)(its_hash)
 
     def _snap_is_to_blame(self, mismatch: Mismatch, wanted: Surface) -> bool:
         [sample] = mismatch.witness
@@ -236,11 +256,21 @@ class OutsideSubject(Subject):
         )
 
     def _check_display(self, presented: Surface) -> None:
-        if self._has_landed and (got := self.display()) is not None:
-            try:
-                compare_display(picture(presented, self.depth), got)
-            except Mismatch as mismatch:
-                # The top three bits of each channel, in a picture's packed pixels.
-                if mismatch.pictures and not ((mismatch.pictures.wanted ^ got) & 0xE0E0E0).any():
-                    mismatch.detail += ". If the display keeps three bits, pass --color-bits 3"
-                raise
+        if not (self._has_landed and self.usable.issuperset(DISPLAY_CALLS)):
+            return
+        words, kept_bits = self._port.look(Step(calls.READ_DISPLAY)), _KEPT_BITS[self.depth[0]]
+        if not ((differences := words ^ presented.words()) & kept_bits).any():
+            return
+        try:
+            compare_display(picture(presented, self.depth), self._picture_of(words))
+        except Mismatch as mismatch:
+            if self._target.shows_three_bits and not (differences & _KEPT_BITS[3]).any():
+                mismatch.detail += (
+                    ". Its display keeps three bits a channel, so pass --color-bits 3"
+                )
+            raise
+
+    def _picture_of(self, words: NDArray[np.uint16]) -> NDArray[np.uint32]:
+        shown: NDArray[np.uint32] = color_table(self.depth).take(words, mode="wrap")
+        shown ^= words >> 12  # a stray high bit shows too
+        return shown

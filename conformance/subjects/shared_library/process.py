@@ -1,6 +1,5 @@
 """Starts the host process, and turns its death into a finding."""
 
-import marshal
 import os
 import signal
 import subprocess
@@ -8,24 +7,31 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
 from conformance.api.calls import API_CALLS, CALLS
 from conformance.judge.mismatch import Aspect, Mismatch
-from conformance.subjects.outside.connection import Argument, Connection, Request
+from conformance.subjects.outside.connection import Argument, Connection, Link, Request
 from conformance.subjects.outside.port import OutsidePort
+from conformance.subjects.shared_library import channel
+from conformance.subjects.shared_library.heap import CAN_TAKE_OVER
+from conformance.subjects.shared_library.instrumented import needs_of, sanitizer_report
 from joey.errors import InputError
 
-_LOAD_SECONDS = 20
-_HOST = Path(__file__).with_name("host.py")
+_LOAD_SECONDS = 60
+_LAST_WORDS = 2**16  # bytes of what it printed; enough for a sanitizer's report
+_START_HOST = f"""
+import sys
+sys.path.append({str(Path(__file__).parents[3])!a})
+from {__package__}.host import main
+main(sys.argv[1])
+"""
 _TABLE = {
     name: (CALLS[name].returns, [k.c_type for k in CALLS[name].parameters.values() if k.c_type])
     for name in API_CALLS
 }
-# Fresh memory from malloc is then junk, as it is on the real machines.
-_DIRTY_MALLOC = {"MALLOC_PERTURB_": "165", "MallocScribble": "1", "MallocPreScribble": "1"}
 
 
 class Library(OutsidePort):
@@ -36,72 +42,99 @@ class Library(OutsidePort):
 class LibraryProcess(Connection):
     byte_order = "<" if sys.byteorder == "little" else ">"
     config_format = "@IHI"
+    blind_spots = () if CAN_TAKE_OVER else ("the library's heap, which only Linux lets joey watch",)
 
     def __init__(self, library: Library, folder: Path) -> None:
-        self.library = library
+        self._library, self._needs = library, needs_of(library.path)
         with ExitStack() as stack:
             self._errors = stack.enter_context(tempfile.TemporaryFile("a+b", buffering=0))
+            shared = stack.enter_context((folder / "messages").open("w+b"))
+            shared.truncate(channel.SHARED_BYTES)
             self._child = stack.enter_context(
                 subprocess.Popen(
-                    [sys.executable, "-I", "-S", _HOST],
+                    [sys.executable, "-I", "-S", "-c", _START_HOST, shared.name],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=self._errors,
                     cwd=folder,  # so that what it writes stays out of the user's folder
-                    env=_DIRTY_MALLOC | dict(os.environ),
-                    start_new_session=True,  # Ctrl-C must not look like a crash
+                    env=self._needs.environment or None,
+                    # Ctrl-C must not look like a crash.
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
                 )
             )
             stack.callback(self._child.kill)
+            assert self._child.stdout and self._child.stdin
+            self._channel = channel.Channel(self._child.stdout, self._child.stdin, shared)
+            stack.enter_context(closing(self._channel))
             self.exports = self._load()
             self._cleanup = stack.pop_all()
 
     def close(self) -> None:
-        with suppress(BrokenPipeError):
-            self._cleanup.close()
+        # A closed pipe is EPIPE, or on Windows EINVAL.
+        with suppress(OSError, subprocess.TimeoutExpired), self._cleanup:
+            if self._needs.writes_at_exit:
+                self._child.communicate(timeout=_LOAD_SECONDS)
 
     def call(self, name: str, arguments: Sequence[Argument]) -> Any:
         return self.call_all([(name, arguments, 0)])[0]
 
     def call_all(self, requests: Sequence[Request]) -> list[Any]:
-        self._send(requests)
-        results = []
-        for self.last_call, _, _ in requests:
-            results.append(self._receive(self.last_call, self.library.timeout))
-            if isinstance(results[-1], str):
-                raise Mismatch(Aspect.MEMORY, results[-1])
+        results: list[Any] = self._ask(("call_all", requests), requests)
         return results
 
+    def repeat(self, requests: Sequence[Request], links: Sequence[Link], rounds: int) -> bool:
+        return bool(self._ask(("repeat", requests, links, rounds), requests))
+
+    def holdings(self) -> tuple[int, int]:
+        size, files = self._ask(("holdings",))
+        return size, files
+
+    def ration(self, failing_allocation: int, disk_room: int | None) -> bool:
+        return not self.has_ended and self._ask(("ration", failing_allocation, disk_room))
+
     def _load(self) -> frozenset[str]:
-        path = self.library.path
-        self._send((str(path), _LOAD_SECONDS, self.library.timeout, _TABLE))
+        path, seconds = self._library.path, self._library.timeout
+        message = _LOAD_SECONDS, seconds, str(path), self._needs.takes_guards, _TABLE
         try:
-            reply = self._receive("its start-up code", _LOAD_SECONDS)
+            return frozenset(self._ask(message, [("its start-up code", [], 0)]))
         except Mismatch as mismatch:
-            reply = mismatch.detail
+            cause = mismatch.detail.removeprefix(f"{path}: ")
+            raise InputError(f"the library does not load: {cause}", path) from None
+
+    def _ask(self, message: tuple[Any, ...], requests: Sequence[Request] = ()) -> Any:
+        asked_at, self._channel.state[channel.CALL] = time.monotonic(), 0
+        if self._errors.seek(0, os.SEEK_END):
+            self._errors.truncate(0)
+        try:
+            self._channel.send(message)
+            reply = self._channel.receive()
+        except (EOFError, OSError):
+            reply, self.has_ended = None, True
+        self.stopped_at = min(self._channel.state[channel.CALL], len(requests) - 1)
+        if self.has_ended:
+            name = requests[self.stopped_at][0] if requests else "a thread of its own"
+            raise self._cause_of_death(name, time.monotonic() - asked_at)
         if isinstance(reply, str):
-            raise InputError(f"the library does not load: {reply.removeprefix(f'{path}: ')}", path)
-        return frozenset(reply)
+            raise Mismatch(Aspect.MEMORY, reply)
+        return reply
 
-    def _send(self, request: Any) -> None:
-        assert self._child.stdin
-        self._errors.truncate(0)
-        self._sent_at, data = time.monotonic(), marshal.dumps(request)
-        with suppress(BrokenPipeError):  # the missing reply will say why
-            self._child.stdin.write(len(data).to_bytes(4) + data)
-            self._child.stdin.flush()
-
-    def _receive(self, name: str, seconds: float) -> Any:
-        assert self._child.stdout
-        with suppress(EOFError):
-            size = int.from_bytes(self._child.stdout.read(4))
-            return marshal.loads(self._child.stdout.read(size))
-        status, self.has_ended = self._child.wait(), True
-        if status == 1 and time.monotonic() - self._sent_at >= seconds:
-            raise Mismatch(Aspect.HANG, f"it hung: {name} did not return in {seconds:g} s")
+    def _cause_of_death(self, name: str, seconds: float) -> Mismatch:
+        status, ending = self._child.wait(), self._channel.state[channel.ENDING]
+        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - _LAST_WORDS))
+        printed = self._errors.read().decode(errors="replace")
+        last_line = printed.strip().rpartition("\n")[2][-300:]
+        if report := sanitizer_report(printed):
+            return Mismatch(Aspect.SANITIZER, f"in {name}, {report}")
+        if ending == channel.HUNG or (status == 1 and seconds >= _LOAD_SECONDS):
+            limit = self._library.timeout if ending else _LOAD_SECONDS
+            return Mismatch(Aspect.HANG, f"it hung: {name} did not return in {limit:g} s")
+        if ending == channel.OVERRAN_HEAP:
+            return Mismatch(Aspect.MEMORY, f"in {name}, {last_line}")
+        if ending == channel.CRASHED:
+            return Mismatch(Aspect.CRASH, f"it crashed in {name}: {last_line}")
         how = f"it ended the process with status {status}"
         if status < 0:
             how = f"it crashed: {signal.strsignal(-status)}"
-        self._errors.seek(max(0, self._errors.seek(0, os.SEEK_END) - 300))
-        last_words = self._errors.read().decode(errors="replace").strip().splitlines()[-1:]
-        raise Mismatch(Aspect.CRASH, ", after printing: ".join([f"{how} in {name}", *last_words]))
+        after = f", after printing: {last_line}" if last_line else ""
+        return Mismatch(Aspect.CRASH, f"{how} in {name}{after}")

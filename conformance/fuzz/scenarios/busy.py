@@ -1,0 +1,61 @@
+"""Frames like a game's, with many small changes before one present, to fill any list of them."""
+
+from collections.abc import Iterator, Sequence, Set
+from functools import partial
+from random import Random
+
+from conformance.api import calls as jl
+from conformance.fuzz.scenarios.changes import (
+    COLORING,
+    DRAWING,
+    Case,
+    among,
+    change,
+    other,
+    places,
+    set_scene,
+    show,
+)
+from conformance.fuzz.writer import TraceWriter
+from conformance.reference.surface import HEIGHT, WIDTH
+from conformance.strategies import ANY_SEED
+
+# A list may go wrong only when it is just full, so the usual sizes are met exactly too.
+_EXACT_COUNTS = [size + n for size in (8, 16, 20, 24, 32, 48, 50, 64, 100, 128) for n in (0, 1)]
+# Places so far apart that a port has no reason to merge them, and ones that share few rows.
+_APART = [(x, y) for y in range(0, HEIGHT, 2) for x in range(0, WIDTH, 32)]
+_EVERY_ROW = [(y * 37 % WIDTH, y) for y in range(HEIGHT)]
+_FEW_ROWS = [(x, y) for y in (0, 101, HEIGHT - 1) for x in range(0, WIDTH, 4)]
+
+
+def cases(calls: Set[str]) -> Iterator[Case]:
+    drawing, everything = among(calls, *DRAWING), among(calls, *DRAWING, *COLORING)
+    for on_stage in places(calls):
+        for sorts in (drawing, everything, *([call] for call in everything)):
+            yield partial(_busy_frame, sorts, _APART, 300, on_stage)
+        yield partial(_busy_frame, drawing, _APART, len(_APART), on_stage)
+    for count in _EXACT_COUNTS:
+        for sorts in (drawing, among(calls, jl.SCB_SET, jl.SCB_SET_RANGE) or everything):
+            yield partial(_busy_frame, sorts, _APART[::10] if count <= 100 else _APART, count, True)
+    for call in everything:
+        yield partial(_busy_frame, [call], _EVERY_ROW, HEIGHT, True)
+    yield partial(_busy_frame, drawing, _FEW_ROWS, len(_FEW_ROWS), True)
+
+
+def _busy_frame(
+    sorts: Sequence[str],
+    spots: Sequence[tuple[int, int]],
+    count: int,
+    on_stage: bool,
+    writer: TraceWriter,
+) -> None:
+    number, random = set_scene(writer, on_stage), Random(writer.pick(ANY_SEED))
+    chosen, shift = random.sample(spots, count), random.randrange(WIDTH)
+    if writer.one_in(3):
+        chosen.sort(key=lambda spot: spot[::-1])
+    with writer.unwatched():
+        for x, y in chosen:
+            change(writer, random.choice(sorts), number, (x + shift) % WIDTH, y)
+        if not writer.on_stage and writer.one_in(2):  # a queue of work must be finished for this
+            writer.add(jl.COPY_RECT, other(writer, number), number, 0, 0, WIDTH, HEIGHT)
+    show(writer, pages=2)

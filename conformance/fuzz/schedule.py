@@ -1,0 +1,114 @@
+"""What a search does, and in what order.
+
+One pass is a fixed amount of work: so many random traces, and every case of every scenario. It does
+not look at the clock, so a seed gives the same verdict on a busy computer as on an idle one. On a
+target that is slow to judge, the default search is a pass's first share, with some of every kind.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+from random import Random
+from typing import Self
+
+from conformance.api.calls import PRESENT, SHUTDOWN
+from conformance.fuzz.plan import Plan, room_of, slowness_of
+from conformance.fuzz.scenarios import SCENARIOS, Scenario
+from conformance.fuzz.scenarios.changes import Case
+from conformance.fuzz.shard import TRACES_IN_A_SHARD, RandomShard, Shard, Tally
+from conformance.fuzz.traces import MOVES_IN_A_TRACE
+from conformance.fuzz.writer import Dice, TraceWriter
+from conformance.judge.subject import Target
+from conformance.trace.step import Step
+
+RANDOM_MOVES_IN_A_PASS = 3072
+
+
+@dataclass(frozen=True)
+class ScenarioShard:
+    targets: Sequence[Target]
+    calls: frozenset[str]
+    scenario: Scenario
+    seed: str
+    cases: range  # in the order that the seed gives them
+
+    def within(self, seconds: float) -> Self:
+        return self
+
+    def steps(self) -> list[Step]:
+        cases = list(cases_of(self.scenario, self.calls))
+        Random(self.seed).shuffle(cases)
+        dice = Dice(Random(f"{self.seed}/{self.cases.start}").getrandbits(64))
+        writer = TraceWriter(dice, self.calls, room_of(self.targets))
+        writer.start()
+        for index in self.cases:
+            cases[index](writer)
+        writer.add(SHUTDOWN)
+        return writer.steps
+
+    def run(self) -> Tally:
+        tally = Tally()
+        tally.judge(self.steps(), self.targets)
+        tally.cases[self.scenario.name] = len(self.cases)
+        return tally
+
+
+@cache
+def cases_of(scenario: Scenario, calls: frozenset[str]) -> list[Case]:
+    return list(scenario.cases(calls))
+
+
+def scenarios_for(plan: Plan) -> dict[Scenario, frozenset[str]]:
+    """Those that apply, and the calls that each may use."""
+    waits = any(target.waits_in_real_time for target in plan.targets)
+    return {
+        # 65,536 real blanks would take a quarter of an hour.
+        scenario: plan.used - {PRESENT} if scenario.has_long_loops and waits else plan.used
+        for scenario in SCENARIOS
+        if scenario.suits_a_simulation or not _is_simulated(plan)
+    }
+
+
+def _is_simulated(plan: Plan) -> bool:
+    return all(target.simulation for target in plan.targets)
+
+
+def default_shards(plan: Plan, seed: int) -> list[Shard]:
+    return [shard for share, shard in _one_pass(plan, seed, 0) if share < 1]
+
+
+def endless_shards(plan: Plan, seed: int) -> Iterator[ScenarioShard | RandomShard]:
+    """They begin with the default ones."""
+    return (shard for number in count() for _, shard in _one_pass(plan, seed, number))
+
+
+def _one_pass(
+    plan: Plan, seed: int, number: int
+) -> list[tuple[float, ScenarioShard | RandomShard]]:
+    """Each shard, after how many default searches' worth of work it is due."""
+    slowness, due = slowness_of(plan.targets), list[tuple[float, ScenarioShard | RandomShard]]()
+    # A long trace makes the most of a process. A slow target would get too few of those.
+    moves = MOVES_IN_A_TRACE * (2 if slowness == 1 else 1)
+    total = RANDOM_MOVES_IN_A_PASS // (moves * TRACES_IN_A_SHARD)
+    for index in range(total):
+        shard = RandomShard(plan.targets, plan.used, seed, number * total + index, moves=moves)
+        # Simulated ports have fewer scenarios, which leaves more time for these.
+        due.append((slowness * index / total / (2 if _is_simulated(plan) else 1), shard))
+    for scenario, calls in scenarios_for(plan).items():
+        seed_text = f"{seed}/{number}/{scenario.name}"
+        total, size = (
+            len(cases_of(scenario, calls)),
+            math.ceil(scenario.cases_in_a_trace / slowness),
+        )
+        for first in range(0, total, size):
+            targets, share = plan.targets, slowness * first / total
+            if scenario.has_long_loops:  # where calls are slow, a loop loses its whole advantage
+                targets, share = [targets[(seed + number + first) % len(targets)]], share * slowness
+            cases = range(first, min(first + size, total))
+            # A little late, so that the plainest faults are met in short, random traces.
+            due.append(
+                (0.2 + 0.8 * share, ScenarioShard(targets, calls, scenario, seed_text, cases))
+            )
+    return sorted(due, key=lambda pair: pair[0])
