@@ -13,7 +13,7 @@ from conformance.c_games.settings import Settings
 from conformance.record.recorder import Recorder
 from joey.errors import InputError
 
-_DEFINES_MAIN = re.compile(rb"(?m)^(?:\w+[ \t]+)*main\s*\(")
+_DEFINES_MAIN = re.compile(rb"\bmain\s*\([^()]*\)\s*[{A-Za-z]")
 _FIRST_ERROR = re.compile(r"(?m)^(?!In file included )(.+?):(\d+):(?:(\d+):)? ")
 
 

@@ -20,13 +20,13 @@ from conformance.machine_code.memory import POINTER
 SLOT_COUNT = 128
 FIRST_VARIABLE_SLOT = 4  # what a `printf` or `scanf` takes after its format starts here
 
-FUNCTIONS = (
-    *libc.FUNCTIONS.values(),
+_FOR_GAMES = (
     *checks.serves.functions,
     *clock.serves.functions,
     *process.serves.functions,
     *jl_calls.FUNCTIONS,
 )
+FUNCTIONS = tuple((libc.FUNCTIONS | {each.name: each for each in _FOR_GAMES}).values())
 
 _SLOT_SIZE = 8
 _SLOT_MASK = (1 << 8 * _SLOT_SIZE) - 1

@@ -26,7 +26,7 @@ class Cpu:
 
 
 _HIGH = 0x10_0000_0000  # so that a pointer does not survive being kept in 32 bits
-I386 = Cpu("i386", ("--target=i386-unknown-elf", "-march=i386", "-fno-pic"), 5)
+I386 = Cpu("i386", ("--target=i386-unknown-elf", "-march=i486", "-fno-pic"), 5)
 POWERPC = Cpu("powerpc", ("--target=powerpc-unknown-elf", "-fno-pic"), 31)
 _X86_64 = ("--target=x86_64-unknown-elf", "-fPIE")
 _ARM64 = ("--target=aarch64-unknown-elf", "-fPIE", "-mno-outline-atomics")
@@ -54,6 +54,10 @@ class CModel:
     @property
     def has_short_int(self) -> bool:
         return self.data.int_size == 2
+
+    @property
+    def minds_odd_addresses(self) -> bool:
+        return "-fsanitize=alignment" in self.flags
 
 
 SIXTEEN_BIT = CModel(

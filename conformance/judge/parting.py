@@ -135,6 +135,10 @@ class _Explainer:
         ranked = sorted(lines, key=rank)
         faults = [line for line in ranked if not firsts[line].is_hint]
         hints = [line for line in ranked if firsts[line].is_hint and (line[0], False) not in lines]
+        if any(
+            line not in usual for line in faults
+        ):  # what both sides did is then beside the point
+            hints = [line for line in hints if line not in usual]
         self.parting.observations = [seen for line in faults for seen, _ in lines[line]]
         for line in (*faults[:_OBSERVATIONS_SHOWN], *hints[:_HINTS_SHOWN]):
             ports = [port for _, run in lines[line] for port in run.ports]

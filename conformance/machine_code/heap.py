@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from conformance.machine_code.memory import Fault, Memory
 
 GUARD_SIZE = 32
-_GUARD = b"\xfd" * GUARD_SIZE
 ALIGNMENT = 16
 
 
@@ -49,6 +48,7 @@ class Heap:
         self._start = self._unused = start
         self._end = start + size
         self._junk = junk
+        self._guard = bytes([junk ^ 0x58]) * GUARD_SIZE  # junk too, for a read that strays
         self._place = place
         self._on_overrun = on_overrun
         self._slots: list[int] = []  # the address of each one's block, in order
@@ -67,7 +67,9 @@ class Heap:
             self._unused += slot_size
         else:
             return 0
-        self._memory.write(address - GUARD_SIZE, _GUARD + bytes([self._junk]) * size + _GUARD)
+        self._memory.write(
+            address - GUARD_SIZE, self._guard + bytes([self._junk]) * size + self._guard
+        )
         self.live[address] = self._blocks[address] = Block(address, size, self._place())
         return address
 
@@ -100,8 +102,8 @@ class Heap:
     def _check(self, block: Block) -> None:
         guards = {"before the start": -GUARD_SIZE, "past the end": block.size}
         for side, offset in guards.items():
-            if self._memory.read(block.address + offset, GUARD_SIZE) != _GUARD:
-                self._memory.write(block.address + offset, _GUARD)  # so it is reported once
+            if self._memory.read(block.address + offset, GUARD_SIZE) != self._guard:
+                self._memory.write(block.address + offset, self._guard)  # so it is reported once
                 self._on_overrun(f"something wrote {side} of {block}")
 
 

@@ -80,6 +80,14 @@ class Memory(ABC):
         size = self.model.sizes[c_type]
         self.write(address, (value % (1 << 8 * size)).to_bytes(size, self.model.byte_order))
 
+    def load_all(self, c_type: str, address: int, count: int) -> list[int]:
+        size = self.model.sizes[c_type]
+        return [self.load(c_type, address + index * size) for index in range(count)]
+
+    def store_all(self, c_type: str, address: int, *values: int) -> None:
+        for index, value in enumerate(values):
+            self.store(c_type, address + index * self.model.sizes[c_type], value)
+
 
 class LendingMemory(Memory):
     @abstractmethod

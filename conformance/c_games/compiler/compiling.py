@@ -13,6 +13,7 @@ from pathlib import Path
 
 from conformance.c_games import sixteen_bit
 from conformance.c_games.compiler import flags, intermediate, toolchain
+from conformance.c_games.compiler.casts import hide_alignment
 from conformance.c_games.compiler.toolchain import INCLUDE_FOLDER, BuildError
 from conformance.c_games.image import Remark
 from conformance.c_games.models import CModel
@@ -112,26 +113,32 @@ def _compile(text: str, model: CModel) -> Unit:
         arguments = [*flags.language(model), *model.flags, *dump, *_FROM_TEXT]
         return toolchain.attempt("clang", *arguments, text=text).stdout
 
+    if model.has_short_int:
+        text = sixteen_bit.rewrite(text, syntax_tree)
+    if model.minds_odd_addresses:
+        text = hide_alignment(text)
     try:
         made, said = toolchain.run(
             "clang",
             *flags.checked(model),
             *(f"-W{name}" for name in (*flags.WARNINGS, *flags.HINTS)),
+            *(["-Wcast-align"] if model.minds_odd_addresses else []),
             *(f"-Wno-error={name}" for name in flags.HINTS),
             *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-"),
             *_ONE_LINE_EACH,
             *_FROM_TEXT,
-            text=sixteen_bit.rewrite(text, syntax_tree) if model.has_short_int else text,
+            text=text,
         )
     except BuildError as error:
-        errors = [line for line in str(error).splitlines() if ": warning: " not in line]
-        raise BuildError(sixteen_bit.plain_types("\n".join(errors))) from None
+        errors = [line for line in str(error).splitlines() if "error: " in line]
+        raise BuildError(sixteen_bit.plain_types("\n".join(errors) or str(error))) from None
     form = intermediate.adjust(made.decode("latin-1"), model)
     remarks = tuple(_remarks(said, intermediate.checked_lines(form)))
     code, _ = toolchain.run(
         "clang",
         *flags.language(model),
         *flags.OPTIMIZER,
+        *flags.POINTER_CHECKS,
         "-c",
         "-o",
         "-",
@@ -149,4 +156,6 @@ def _remarks(said: str, checked_lines: set[int]) -> Iterator[Remark]:
         # A check at run time says it better, and only if the line is reached.
         if is_hint or int(line) not in checked_lines:
             text = re.sub(r"(?<=\d)'(?=\d)", "", sixteen_bit.plain_types(what))
+            if name == "cast-align":
+                text = re.sub(r".* to ('.*?').*", r"byte order matters in a cast to \1", text)
             yield Remark(str(Path(file)), int(line), text, is_hint)

@@ -53,18 +53,22 @@ OPTIMIZER = (
     *("-mllvm", "-enable-shrink-wrap=false"),
     *("-mllvm", "-enable-tail-merge=false"),
     *("-mllvm", "-enable-global-merge=false"),
+    *("-mllvm", "-max-store-memset=64", "-mllvm", "-max-store-memcpy=32"),  # these save a call
 )
 _CHECKS = (
     "-g",
     "-gdwarf-4",
     "-fdebug-compilation-dir=.",
     "-fstack-protector-strong",
+    "-ftrap-function=abort",
     "-ftrivial-auto-var-init=zero",
     "-fsanitize=array-bounds,signed-integer-overflow,shift-exponent,integer-divide-by-zero",
     "-fsanitize-recover=all",
     *("-Xclang", "-no-enable-noundef-analysis"),
     *("-Xclang", "-disable-lifetime-markers"),
 )
+# This one works on optimized code, where it can often see which object a pointer is into.
+POINTER_CHECKS = ("-fsanitize=local-bounds", "-fno-sanitize-trap=all", "-fsanitize-recover=all")
 # These are harmless as a rule, but they explain much of what goes wrong only at 16 bits.
 _SHORT_INT_CHECKS = (
     "-fsanitize=implicit-conversion,unsigned-integer-overflow",

@@ -1,6 +1,9 @@
 """Small changes to LLVM's intermediate text, made before it is optimized. No flag does these."""
 
 import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
 
 from conformance.c_games.models import CModel
 
@@ -13,6 +16,11 @@ _SHIFT = re.compile(
 _BYTE_ALIGNED = re.compile(r"^((?:@|  %[\w.]+ = alloca ).*, align )1\b", re.MULTILINE)
 _FLOAT_ARITHMETIC = re.compile(r"^  %[\w.]+ = (?:fadd|fsub|fmul|fdiv) ", re.MULTILINE)
 _CLEARS_A_LOCAL = re.compile(r"^  (?:store|call void @llvm.memset).*!annotation ", re.MULTILINE)
+_STRUCT_COPY = re.compile(
+    r"^  call void @llvm\.memcpy\S*\(ptr align [248] (.+), ptr align [248] (.+), "
+    r"i32 \d+, i1 \w+\).*?(, !dbg !\d+)",
+    re.MULTILINE,
+)
 _CHECK_PLACE = re.compile(r"\{ ptr @\.src[.\d]*, i32 (\d+), ")
 _MAIN = re.compile(r"^define [^@]*?(void )?@main\(", re.MULTILINE)
 
@@ -33,6 +41,9 @@ def adjust(text: str, model: CModel) -> str:
     text = _SHIFT.sub(lambda shift: _defined_shift(shift, model.wraps_shift_counts), text)
     # Every variable starts at an even address, so that an odd one is the game's own doing.
     text = _BYTE_ALIGNED.sub(r"\g<1>2", text)
+    if model.minds_odd_addresses:
+        text = _STRUCT_COPY.sub(partial(_checked_copy, count()), text)
+        text += "declare void @joey_check_copy(i32)\n"
     # Nothing is inlined, so a C99 `inline` function needs a body of its own.
     text = re.sub(r"(?m)^define available_externally ", "define weak ", text)
     # One call must not stand for two on different lines.
@@ -53,23 +64,35 @@ def _with_junk(line: str, junk: int) -> str:
     )
 
 
+def _checked_copy(numbers: Iterator[int], copy: re.Match[str]) -> str:
+    """Clang checks the address of a word that is loaded or stored, but not that of a struct."""
+    name, (target, source, place) = f"%copy.{next(numbers)}", copy.groups()
+    return (
+        f"  {name}.to = ptrtoint ptr {target} to i32\n"
+        f"  {name}.from = ptrtoint ptr {source} to i32\n"
+        f"  {name}.either = or i32 {name}.to, {name}.from\n"
+        f"  {name}.odd = and i32 {name}.either, 1\n"
+        f"  call void @joey_check_copy(i32 {name}.odd){place}\n{copy[0]}"
+    )
+
+
 def _defined_shift(shift: re.Match[str], wraps: bool) -> str:
     """Too great a count wraps round on a 386 or an Arm. A 68000 or 65816 shifts every bit out."""
-    result, kind, width, value, count, rest = shift.groups()
+    result, kind, width, value, distance, rest = shift.groups()
     last, integer = int(width) - 1, f"i{width}"
-    if count.isdigit() and int(count) <= last:
+    if distance.isdigit() and int(distance) <= last:
         return shift[0]
     name = f"%shift.{result[1:]}"
     if wraps:
         steps = [
-            f"{name} = and {integer} {count}, {last}",
+            f"{name} = and {integer} {distance}, {last}",
             f"{result} = {kind} {integer} {value}, {name}",
         ]
     else:
         gone = f"ashr {integer} {value}, {last}" if kind == "ashr" else f"and {integer} {value}, 0"
         steps = [
-            f"{name}.near = icmp ule {integer} {count}, {last}",
-            f"{name}.kept = {kind} {integer} {value}, {count}",
+            f"{name}.near = icmp ule {integer} {distance}, {last}",
+            f"{name}.kept = {kind} {integer} {value}, {distance}",
             f"{name}.gone = {gone}",
             f"{result} = select i1 {name}.near, {integer} {name}.kept, {integer} {name}.gone",
         ]

@@ -48,8 +48,9 @@ typedef double double_t;
     T erf##s(T), erfc##s(T), tgamma##s(T), lgamma##s(T); \
     T floor##s(T), ceil##s(T), trunc##s(T), round##s(T), rint##s(T), nearbyint##s(T); \
     T fabs##s(T), copysign##s(T, T), fmod##s(T, T), remainder##s(T, T), fma##s(T, T, T); \
-    T fmin##s(T, T), fmax##s(T, T), fdim##s(T, T); \
+    T fmin##s(T, T), fmax##s(T, T), fdim##s(T, T), logb##s(T), nan##s(const char *); \
     T ldexp##s(T, int), scalbn##s(T, int), frexp##s(T, int *), modf##s(T, T *); \
+    int ilogb##s(T); \
     long lround##s(T), lrint##s(T); \
     long long llround##s(T), llrint##s(T);
 __MATHS(double, )

@@ -13,6 +13,8 @@ typedef long fpos_t, ssize_t;
 #define BUFSIZ 1024
 #define FILENAME_MAX 1024
 #define FOPEN_MAX 200
+#define L_tmpnam 16
+#define TMP_MAX 1
 #define SEEK_SET 0
 #define SEEK_CUR 1
 #define SEEK_END 2
@@ -22,6 +24,8 @@ typedef long fpos_t, ssize_t;
 
 FILE *fopen(const char *, const char *), *freopen(const char *, const char *, FILE *);
 FILE *tmpfile(void);
+char *tmpnam(char *);
+int fileno(FILE *);
 int fclose(FILE *), fflush(FILE *), setvbuf(FILE *, char *, int, size_t);
 void setbuf(FILE *, char *);
 int remove(const char *), rename(const char *, const char *);

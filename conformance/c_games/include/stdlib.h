@@ -32,7 +32,7 @@ unsigned long long strtoull(const char *, char **, int);
 double atof(const char *), strtod(const char *, char **);
 float strtof(const char *, char **);
 long double strtold(const char *, char **);
-char *itoa(int, char *, int);
+char *itoa(int, char *, int), *ltoa(long, char *, int);
 
 int abs(int);
 long labs(long);
@@ -43,7 +43,8 @@ lldiv_t lldiv(long long, long long);
 
 int rand(void);
 long random(void);
-void srand(unsigned), srandom(unsigned);
+double drand48(void);
+void srand(unsigned), srandom(unsigned), srand48(long);
 
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));

@@ -23,6 +23,6 @@ char *strchr(const char *, int), *strrchr(const char *, int);
 char *strstr(const char *, const char *), *strpbrk(const char *, const char *);
 size_t strspn(const char *, const char *), strcspn(const char *, const char *);
 char *strtok(char *, const char *), *strtok_r(char *, const char *, char **);
-char *strsep(char **, const char *);
-char *strerror(int);
+char *strcasestr(const char *, const char *), *strsep(char **, const char *);
+char *strerror(int), *strupr(char *), *strlwr(char *);
 #endif

@@ -12,6 +12,6 @@
 #define R_OK 4
 ssize_t read(int, void *, size_t), write(int, const void *, size_t);
 off_t lseek(int, off_t, int);
-int close(int), access(const char *, int), unlink(const char *), usleep(unsigned long);
+int close(int), isatty(int), access(const char *, int), unlink(const char *), usleep(unsigned long);
 unsigned sleep(unsigned);
 #endif

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from conformance.c_games.run.process import Process
 from conformance.c_games.sixteen_bit import plain_types
+from conformance.machine_code.libc import stdio
 from conformance.machine_code.libc.library import Served
 from conformance.machine_code.memory import POINTER, Fault, Memory
 
@@ -88,3 +89,21 @@ def _overflow(process: Process, c_type: _Type, sum_: str, exact: int) -> None:
         process.recorder.observe(f"{sum_} overflows a {c_type.bits}-bit {name}, {gives}")
     elif c_type.bits == 16:
         process.recorder.observe(f"{sum_} wraps round in a 16-bit unsigned, {gives}", is_hint=True)
+
+
+@serves("void joey_odd_copy(void)")
+def odd_copy(process: Process) -> None:
+    raise Fault("address error: a copy of a struct at an odd address")
+
+
+@serves("void joey_pointer_strayed(void)")
+def pointer_strayed(process: Process) -> None:
+    process.recorder.observe("a read or write goes outside the array or block that it points into")
+
+
+@serves("size_t fread(void *, size_t, size_t, FILE *)")
+def fread(process: Process, target: int, size: int, count: int, stream: int) -> int:
+    if size > 1:
+        text = f"fread copies items of {size} bytes as they lie in the file, whatever the machine"
+        process.recorder.observe(text, is_hint=True)
+    return stdio.fread(process, target, size, count, stream)

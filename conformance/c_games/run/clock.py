@@ -26,16 +26,6 @@ def _microseconds(process: Process) -> int:
     return frames * _MILLION // FRAMES_A_SECOND + process.microseconds_spent
 
 
-def _store_all(process: Process, c_type: str, address: int, *values: int) -> None:
-    for index, value in enumerate(values):
-        process.memory.store(c_type, address + index * process.memory.model.sizes[c_type], value)
-
-
-def _load_all(process: Process, c_type: str, address: int, count: int) -> list[int]:
-    size = process.memory.model.sizes[c_type]
-    return [process.memory.load(c_type, address + index * size) for index in range(count)]
-
-
 @serves("long clock(void)")
 def clock(process: Process) -> int:
     return _microseconds(process) // 1000
@@ -51,8 +41,8 @@ def now(process: Process, copy: int) -> int:
 
 @serves("int gettimeofday(void *, void *)")
 def gettimeofday(process: Process, target: int, zone: int) -> int:
-    _store_all(
-        process, "long", target, *divmod(START * _MILLION + _microseconds(process), _MILLION)
+    process.memory.store_all(
+        "long", target, *divmod(START * _MILLION + _microseconds(process), _MILLION)
     )
     return 0
 
@@ -60,7 +50,7 @@ def gettimeofday(process: Process, target: int, zone: int) -> int:
 @serves("int timespec_get(void *, int)")
 def timespec_get(process: Process, target: int, base: int) -> int:
     seconds, microseconds = divmod(_microseconds(process), _MILLION)
-    _store_all(process, "long", target, START + seconds, 1000 * microseconds)
+    process.memory.store_all("long", target, START + seconds, 1000 * microseconds)
     return base
 
 
@@ -82,7 +72,7 @@ def sleep(process: Process, seconds: int) -> int:
 
 @serves("int nanosleep(void *, void *)")
 def nanosleep(process: Process, span: int, left: int) -> int:
-    seconds, nanoseconds = _load_all(process, "long", span, 2)
+    seconds, nanoseconds = process.memory.load_all("long", span, 2)
     return usleep(process, max(0, seconds * _MILLION + nanoseconds // 1000))
 
 
@@ -94,14 +84,13 @@ def difftime(process: Process, later: int, earlier: int) -> float:
 def _store_date(process: Process, target: int, seconds: int) -> None:
     year, month, day, hour, minute, second, weekday, yearday, _ = time.gmtime(seconds)
     fields = (second, minute, hour, day, month - 1, year - 1900, (weekday + 1) % 7, yearday - 1, 0)
-    _store_all(process, "int", target, *fields)
+    process.memory.store_all("int", target, *fields)
 
 
 def _seconds_of(process: Process, date: int) -> int:
-    second, minute, hour, day, month, year = _load_all(process, "int", date, 6)
-    return calendar.timegm((1900 + year + month // 12, month % 12 + 1, 1, hour, minute, second)) + (
-        (day - 1) * 86400
-    )
+    second, minute, hour, day, month, year = process.memory.load_all("int", date, 6)
+    month_start = calendar.timegm((1900 + year + month // 12, month % 12 + 1, 1, 0, 0, 0))
+    return month_start + (((day - 1) * 24 + hour) * 60 + minute) * 60 + second
 
 
 @serves("void *gmtime(long *)", "void *localtime(long *)")

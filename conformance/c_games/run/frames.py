@@ -81,4 +81,6 @@ class Frames:
             for local in self._image.locals.get(function.address, ()) if function else ():
                 if 0 <= address - pointer - local.offset < local.size:
                     return Buffer(pointer + local.offset, local.size, local.name)
+            if pointer > address:  # the stack grows down, so the rest are further away
+                break
         return None

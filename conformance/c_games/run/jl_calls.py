@@ -8,6 +8,7 @@ from typing import Any
 
 from conformance.api.calls import CALLS, DESTROY, INIT, PRESENT, READ_DISPLAY, SAVE, WAIT
 from conformance.api.description import Call, Kind, Role, Scope
+from conformance.machine_code.heap import Heap
 from conformance.machine_code.libc import Function, Library
 from conformance.machine_code.libc.files import PathPolicy
 from conformance.machine_code.memory import POINTER, Fault, LendingMemory
@@ -24,6 +25,7 @@ _TYPES = {
     "uint16_t": "unsigned short",
     "uint32_t": "unsigned long",
 }
+_BLOCKS_CHECKED_A_FRAME = 32
 _FIRST_HANDLE_OFFSET = -0x0800_0000  # from the start of memory: nothing is mapped there
 
 
@@ -67,6 +69,8 @@ class JlCalls:
             return False
         if row.name in self.counts:
             self.counts[row.name] += 1
+        if row.name == PRESENT:
+            self._check_heap(library.heap)
         try:
             if row.name == INIT and self._machine is None:
                 self._machine = self._recorder.machine(config=arguments[0])
@@ -84,6 +88,11 @@ class JlCalls:
         if isinstance(result, jlSurfaceT):
             return self._handle(result)
         return library.constant(result.encode()) if isinstance(result, str) else result or 0
+
+    def _check_heap(self, heap: Heap) -> None:
+        """A game may never free a block or end. Many blocks are checked less often."""
+        if self.counts[PRESENT] % (1 + len(heap.live) // _BLOCKS_CHECKED_A_FRAME) == 0:
+            heap.check_guards()
 
     def _handle(self, surface: jlSurfaceT) -> int:
         if surface not in self._handles:

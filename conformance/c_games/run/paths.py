@@ -22,7 +22,8 @@ class Folders:
         if changing:
             del choices[1:]
         inside = [path for path in choices if any(map(path.is_relative_to, self._folders))]
-        if not inside:
-            self._refuse(f"{name!r} is outside the game's folder and the working folder")
-            return None
-        return next(filter(os.path.exists, inside), inside[0])
+        found = next(filter(os.path.exists, inside), choices[0])
+        if found in inside:
+            return found
+        self._refuse(f"{name!r} is outside the game's folder and the working folder")
+        return None

@@ -37,11 +37,9 @@ class Process(Library):
 
 @serves("char **joey_arguments(void)")
 def arguments(process: Process) -> int:
-    size = process.memory.model.pointer_size
     strings = [process.new_string(os.fsencode(each)) for each in process.arguments]
-    table = process.heap.allocate(size * (len(strings) + 1))
-    for index, address in enumerate([*strings, 0]):
-        process.memory.store(POINTER, table + size * index, address)
+    table = process.heap.allocate(process.memory.model.pointer_size * (len(strings) + 1))
+    process.memory.store_all(POINTER, table, *strings, 0)
     return table
 
 

@@ -90,6 +90,8 @@ WEAK void srand(game_unsigned seed) { rand_counter = RAND_SALT ? seed : seed & 0
 WEAK void srandom(game_unsigned seed) __attribute__((alias("srand")));
 WEAK game_int rand(void) { return next_random(JOEY_RAND_MAX); }
 WEAK long random(void) { return next_random(0x7FFFFFFF); }
+WEAK void srand48(long seed) { rand_counter = seed; }
+WEAK double drand48(void) { return next_random(0x7FFFFFFF) / 2147483648.0; }
 
 typedef game_int (*comparison)(const void *, const void *);
 
@@ -128,8 +130,9 @@ WEAK void *bsearch(const void *key, char *items, size_t count, size_t size, comp
     return NULL;
 }
 
-/* A game has no environment, shell, signals or locale. */
+/* A game has no environment, shell, temporary folder, signals or locale. */
 WEAK char *getenv(const char *name) { return NULL; }
+WEAK char *tmpnam(char *name) { return NULL; }
 WEAK game_int system(const char *command) { return command ? -1 : 0; }
 WEAK void *signal(game_int number, void *handler) { return NULL; }
 WEAK const char *setlocale(game_int category, const char *name) { return "C"; }

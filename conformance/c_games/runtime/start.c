@@ -10,6 +10,7 @@ char **joey_arguments(void);
 const char *joey_argument_types(game_int scanning, const char *format);
 NORETURN void joey_exit(game_int status);
 void joey_check_failed(game_int kind, const void *details, size_t first, size_t second);
+void joey_pointer_strayed(void), joey_odd_copy(void);
 
 extern void (*__init_array_start[])(void), (*__init_array_end[])(void);
 extern void (*__fini_array_start[])(void), (*__fini_array_end[])(void);
@@ -77,6 +78,13 @@ ONCE(out_of_bounds, 'i')
 ONCE(implicit_conversion, 'c')
 EVERY_TIME(divrem_overflow, '/')
 
+void __ubsan_handle_local_out_of_bounds(void) {
+    static void *reported[16];
+    void *place = __builtin_return_address(0), **last = reported + (size_t)place / 4 % 16;
+    if (*last != place) joey_pointer_strayed();
+    *last = place;
+}
+
 /* The compiler also checks a struct's address before it reaches a member. A 68000 minds only
    a load or store of more than a byte. */
 struct access { struct place place; const unsigned short *type; char log_alignment, kind; };
@@ -85,4 +93,8 @@ void __ubsan_handle_type_mismatch_v1(const struct access *access, size_t address
     int is_one_byte = access->type[0] == 0 && access->type[1] >> 1 == 3;
     if (address & 1 && access->kind <= 1 && !is_one_byte)
         joey_check_failed('a', &access->type, address, access->kind);
+}
+
+void joey_check_copy(int is_odd) {
+    if (is_odd) joey_odd_copy();
 }

@@ -35,6 +35,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_PACKED_ENUM = re.compile(r"[^{]*(?:\{[^}]*\}\s*)??__attribute__\s*\(\(\s*_*packed")
 _LITERAL = re.compile(r"(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?)", re.IGNORECASE)
 
 
@@ -55,7 +56,7 @@ def _respell(token: re.Match[str]) -> str:
             return f"(({INT}){token[0]})"
         case "type":
             return _type(token[0])
-        case "enum" if "packed" not in token[0]:
+        case "enum" if not _PACKED_ENUM.match(token.string, token.start()):
             return f"{token[0]} : short "
         case "number":
             return _number(token[0])

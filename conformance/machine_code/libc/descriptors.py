@@ -1,6 +1,7 @@
 """POSIX's `open`, `read` and their kin. A descriptor is one less than the `FILE *` of its file."""
 
 import os
+import stat
 
 from conformance.machine_code.libc.library import Library, Served
 from conformance.machine_code.libc.stdio import on_error
@@ -58,4 +59,45 @@ def lseek(library: Library, descriptor: int, offset: int, whence: int) -> int:
 @on_error(-1)
 def access(library: Library, name: int, mode: int) -> int:
     library.files.path(library.memory.string(name), changing=bool(mode & os.W_OK)).stat()
+    return 0
+
+
+@serves("int fileno(FILE *)")
+def fileno(library: Library, stream: int) -> int:
+    return stream - 1
+
+
+@serves("int isatty(int)")
+def isatty(library: Library, descriptor: int) -> int:
+    return 0
+
+
+def _describe(library: Library, target: int, mode: int, size: int) -> int:
+    """A `struct stat` is three longs: the mode, the size and a time that is always 0."""
+    library.memory.store_all("long", target, mode, size, 0)
+    return 0
+
+
+@serves("int stat(const char *, void *)")
+@on_error(-1)
+def status(library: Library, name: int, target: int) -> int:
+    path = library.files.path(library.memory.string(name), changing=False)
+    if path.is_dir():
+        return _describe(library, target, stat.S_IFDIR | 0o755, 0)
+    return _describe(library, target, stat.S_IFREG | 0o644, path.stat().st_size)
+
+
+@serves("int fstat(int, void *)")
+@on_error(-1)
+def open_status(library: Library, descriptor: int, target: int) -> int:
+    file = library.files.descriptor(descriptor).file
+    position, size = file.tell(), file.seek(0, os.SEEK_END)
+    file.seek(position)
+    return _describe(library, target, stat.S_IFREG | 0o644, size)
+
+
+@serves("int mkdir(const char *)")
+@on_error(-1)
+def mkdir(library: Library, name: int) -> int:
+    library.files.path(library.memory.string(name), changing=True).mkdir()
     return 0

@@ -99,16 +99,19 @@ class Files:
             raise OSError(errno.EACCES, "not allowed")
         return path
 
+    def file_path(self, name: bytes, changing: bool) -> Path:
+        path = self.path(name, changing)
+        if path.exists() and not path.is_file():  # a pipe or a device could block for ever
+            raise OSError(errno.EISDIR if path.is_dir() else errno.EACCES, "not a file")
+        return path
+
     def open(self, name: bytes, mode: bytes, handle: int | None = None) -> int:
         """Every mode is binary. A `handle` that is given is the one that the file gets."""
         if not re.match(rb"[rwa]", mode):
             raise OSError(errno.EINVAL, "no such mode")
         access = "x" if mode.startswith(b"w") and b"x" in mode else chr(mode[0])
         access += "+" if b"+" in mode else ""
-        path = self.path(name, changing=access != "r")
-        if path.exists() and not path.is_file():  # a pipe or a device could block for ever
-            raise OSError(errno.EISDIR if path.is_dir() else errno.EACCES, "not a file")
-        return self.adopt(path.open(access + "b"), handle)
+        return self.adopt(self.file_path(name, changing=access != "r").open(access + "b"), handle)
 
     def adopt(self, file: IO[bytes], handle: int | None = None) -> int:
         if len(self._streams) >= MAX_OPEN_FILES:

@@ -35,6 +35,10 @@ def _half_away(x: float) -> int:
     return math.trunc(x) + math.trunc(2 * math.modf(x)[0])
 
 
+def _exponent(x: float) -> float:
+    return float(math.frexp(x)[1] - 1) if x and math.isfinite(x) else abs(x) or -math.inf
+
+
 def _to_integer(rounding: Callable[[float], int], library: Library, x: float) -> int:
     return rounding(x) if math.isfinite(x) else 0
 
@@ -56,6 +60,7 @@ _OF_ONE: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in _SAME_IN_PYTHON.split()},
     "tgamma": math.gamma,
     "lgamma": math.lgamma,
+    "logb": _exponent,
     "floor": _whole(math.floor),
     "ceil": _whole(math.ceil),
     "trunc": _whole(math.trunc),
@@ -86,5 +91,7 @@ for _suffix, _real in _SUFFIXES.items():
         serves(f"{_integer} {_prefix}round{_suffix}({_real})")(partial(_to_integer, _half_away))
         serves(f"{_integer} {_prefix}rint{_suffix}({_real})")(partial(_to_integer, round))
     serves(f"{_real} fma{_suffix}({_real}, {_real}, {_real})")(lambda _, x, y, z: x * y + z)
+    serves(f"{_real} nan{_suffix}(const char *)")(lambda _, text: math.nan)
+    serves(f"int ilogb{_suffix}({_real})")(lambda _, x: math.frexp(x)[1] - 1)
     serves(f"{_real} frexp{_suffix}({_real}, int *)")(_frexp)
     serves(f"{_real} modf{_suffix}({_real}, {_real} *)")(partial(_modf, _real))

@@ -79,14 +79,17 @@ def strtod(library: Library, text: int, end: int = 0) -> float:
     return value
 
 
-@serves("char *itoa(int, char *, int)")
-def itoa(library: Library, value: int, target: int, base: int) -> int:
+def _to_text(c_type: str, library: Library, value: int, target: int, base: int) -> int:
     """Not standard, but the compilers for DOS, the ST and the Amiga have it."""
     sign = b"-" if value < 0 and base == 10 else b""
-    rest = -value if sign else library.memory.model.wrap("unsigned int", value)
+    rest = -value if sign else library.memory.model.wrap(f"unsigned {c_type}", value)
     digits = b""
     while 2 <= base <= len(_DIGITS) and (rest or not digits):
         rest, digit = divmod(rest, base)
         digits = _DIGITS[digit : digit + 1] + digits
     library.memory.write(target, sign + digits + b"\0")
     return target
+
+
+serves("char *itoa(int, char *, int)")(partial(_to_text, "int"))
+serves("char *ltoa(long, char *, int)")(partial(_to_text, "long"))

@@ -66,14 +66,16 @@ def fclose(library: Library, stream: int) -> int:
 @serves("int remove(const char *)", "int unlink(const char *)")
 @on_error(-1)
 def remove(library: Library, name: int) -> int:
-    library.files.path(library.memory.string(name), changing=True).unlink()
+    library.files.file_path(library.memory.string(name), changing=True).unlink()
     return 0
 
 
 @serves("int rename(const char *, const char *)")
 @on_error(-1)
 def rename(library: Library, old: int, new: int) -> int:
-    source, target = (library.files.path(library.memory.string(name), True) for name in (old, new))
+    source, target = (
+        library.files.file_path(library.memory.string(name), True) for name in (old, new)
+    )
     source.replace(target)
     return 0
 

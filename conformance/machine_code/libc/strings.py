@@ -142,6 +142,24 @@ def strstr(library: Library, text: int, part: int) -> int:
     return _found(text, library.memory.string(text).find(library.memory.string(part)))
 
 
+@serves("char *strcasestr(const char *, const char *)")
+def strcasestr(library: Library, text: int, part: int) -> int:
+    whole, wanted = (library.memory.string(each).lower() for each in (text, part))
+    return _found(text, whole.find(wanted))
+
+
+@serves("char *strupr(char *)")
+def strupr(library: Library, text: int) -> int:
+    library.memory.write(text, library.memory.string(text).upper())
+    return text
+
+
+@serves("char *strlwr(char *)")
+def strlwr(library: Library, text: int) -> int:
+    library.memory.write(text, library.memory.string(text).lower())
+    return text
+
+
 @serves("size_t strspn(const char *, const char *)")
 def strspn(library: Library, start: int, accepted: int) -> int:
     text = library.memory.string(start)

@@ -2,7 +2,7 @@
 #define __JOEY_SYS_TYPES_H
 #include <stddef.h>
 #include <stdint.h>
-typedef long ssize_t, off_t, time_t, clock_t;
+typedef long ssize_t, off_t, mode_t, time_t, clock_t;
 typedef unsigned char u_char;
 typedef unsigned short u_short, ushort;
 typedef unsigned u_int, uint;

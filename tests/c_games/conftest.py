@@ -1,0 +1,77 @@
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from conformance.judge.parting import find_partings
+from conformance.record.recorder import Recorder
+from conformance.record.run import Evidence, Run
+from conformance.trace.recording import Recording
+from joey.errors import InputError
+
+PORTS = ["iigs", "amiga", "st", "x68000", "dos", "dvx", "hosted"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def c_extra(tmp_path_factory):
+    """With a cache of its own, which pytest's workers share."""
+    if not all(map(find_spec, ("ziglang", "unicorn", "elftools", "platformdirs"))):
+        give_up = pytest.fail if os.environ.get("JOEY_REQUIRE_PROGRAMS") else pytest.skip
+        give_up("the c extra is not installed")
+    folder = tmp_path_factory.getbasetemp()
+    with pytest.MonkeyPatch.context() as patch:
+        is_worker = "PYTEST_XDIST_WORKER" in os.environ
+        patch.setenv("JOEY_CACHE", str(folder.parent if is_worker else folder))
+        yield
+
+
+class Game:
+    """A C game that is run in this process, which is much quicker than through the command."""
+
+    def __init__(self, sources, **settings):
+        from conformance.c_games.game import CProgram
+        from conformance.c_games.settings import Settings
+
+        self.program = CProgram(sources, Settings(**settings))
+
+    def run(self, port, *arguments):
+        build, steps, evidence, error = self.program.build_for(port), [], Evidence(), None
+        try:
+            build.run(Recorder(steps.append, set, port, evidence.add), arguments)
+        except InputError as raised:
+            error = raised
+        ports = [each for each in PORTS if self.same_model(each, port)]
+        recording = Recording("game", steps)
+        return Run(ports, recording, error=error, traits=build.traits, evidence=evidence)
+
+    def same_model(self, one, other):
+        from conformance.c_games.models import model_of
+
+        return model_of(one) is model_of(other)
+
+    def runs(self, *arguments):
+        return [self.run(port, *arguments) for port in ("hosted", "iigs", "amiga", "dos")]
+
+    def partings_of(self, runs):
+        return find_partings(runs, [run.recording.hashes for run in runs], PORTS)
+
+
+@pytest.fixture(scope="session")
+def game_of():
+    return Game
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    """From the text of game.c, and of any other files, written in the working folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def make(text, files=None, **settings):
+        files = {"game.c": text} | (files or {})
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return Game([Path(name) for name in files if name.endswith(".c")], **settings)
+
+    return make

@@ -1,0 +1,174 @@
+"""Small pieces of C, each with the ports that must part from the rest, and what must be said.
+
+They are built once, as the cases of one program. `SHOW` draws a number, and `V` hides a value from
+the compiler. The report must name the line that is marked with `@`.
+"""
+
+# ruff: noqa: E501
+from typing import NamedTuple
+
+IIGS, HOSTED = ["iigs"], ["hosted"]
+BIG = ["amiga", "st", "x68000"]
+X87 = ["iigs", "dos", "dvx"]
+EACH_BUILD = None
+
+PRELUDE = """\
+#include <assert.h>
+#include <joey/joey.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#define STAGE jlStageGet()
+#define V(type, value) (*(volatile type[]){value})
+static void show(long long value) {
+    static int16_t row;
+    jlSurfacePasteIndexed(STAGE, 0, row++, 16, 1, (uint8_t[16]){
+        value, value >> 4, value >> 8, value >> 12, value >> 16, value >> 20, value >> 24,
+        value >> 28, value >> 32, value >> 36, value >> 40}, 16, false);
+}
+#define SHOW(value) show(value)
+static const uint8_t bytes[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+static void sprite(const uint8_t *art) { jlSurfacePasteIndexed(STAGE, 0, 0, 8, 8, art, 8, false); }
+static int by_first(const void *a, const void *b) { return *(char *)a - *(char *)b; }
+static int recurse(int depth) { volatile char pad[8]; pad[0] = 1; return recurse(depth) + pad[0]; }
+static void poke(uint8_t *at) { *at = 1; }
+"""
+
+
+class Case(NamedTuple):
+    code: str
+    ports: list[str] | None = None
+    said: str = ""
+
+
+# fmt: off
+FAULTS = {
+    "product": Case("int y = V(int, 150);\n@long at = y * 320;\nSHOW(at);", IIGS, "150 * 320 overflows a 16-bit int"),
+    "constant product": Case("@SHOW(320 * 200 / 100);", IIGS, "320 * 200 overflows"),
+    "static product": Case("@static long size = 320 * 200;\nSHOW(size);", IIGS, "overflow in expression"),
+    "running total": Case("int total = 0;\n@for (int i = 0; i < 400; i++) total += i;\nSHOW(total);", IIGS, "overflows a 16-bit int"),
+    "negation": Case("int16_t least = V(int, -32767) - 1;\n@SHOW(-least);", IIGS, "-(-32768) overflows"),
+    "bytes multiplied": Case("uint8_t a = V(int, 200), b = 200;\n@SHOW(a * b);", IIGS, "200 * 200"),
+    "shift": Case("@long mask = 1 << V(int, 20);\nSHOW(mask);", IIGS, "1 is shifted by 20, and it has only 16 bits"),
+    "constant shift": Case("@if (1 << 16) SHOW(1);", IIGS, "shifted by 16"),
+    "bytes joined": Case("@uint32_t word = bytes[V(int, 2)] << 16 | bytes[1];\nSHOW(word);", IIGS, "3 is shifted by 16"),
+    "long into int": Case("@int score = V(long, 70000);\nSHOW(score);", IIGS, "70000 does not fit in a 16-bit int"),
+    "unsigned offset": Case("unsigned y = V(int, 210);\n@SHOW(y * 320);", IIGS, "210 * 320 wraps round in a 16-bit unsigned"),
+    "words subtracted": Case("uint16_t a = V(int, 3), b = 5;\n@SHOW(a - b < 0);", IIGS, "3 - 5 wraps"),
+    "complement": Case("@SHOW(0x12345678L & ~V(unsigned, 15));", IIGS, "16-bit-int"),
+    "plain char": Case("@char step = V(int, -1);\nSHOW(100 + step);", IIGS, "-1 does not fit in an unsigned char"),
+    "end of file": Case("@char c = V(int, EOF);\nif (c == EOF) SHOW(1);", IIGS, "became 255"),
+    "size of int": Case("@SHOW(sizeof(int));", IIGS, "16-bit-int"),
+    "printed long": Case('char text[12] = "";\nsprintf(text, "%d", V(long, 70000));\n@SHOW(text[0]);', IIGS, "16-bit-int"),
+    "padding": Case("struct { char tag; int16_t x; } item;\n@SHOW(sizeof item);", IIGS, "unpadded-struct"),
+    "word from bytes": Case("@uint16_t word = *(const uint16_t *)(bytes + V(int, 2));\nSHOW(word);", BIG, "only the big-endian"),
+    "union": Case("union { uint32_t all; uint8_t part[4]; } u = {V(long, 0x01020304)};\n@SHOW(u.part[0]);", BIG, "only the big-endian"),
+    "bit-fields": Case("union { uint8_t all; struct { uint8_t low : 4, high : 4; } f; } u = {V(int, 0x12)};\n@SHOW(u.f.low);", BIG, "big-endian"),
+    "words from a file": Case('uint16_t width;\nFILE *file = tmpfile();\nfputs("ab", file);\nrewind(file);\n@fread(&width, 2, 1, file);\nSHOW(width);', BIG, "fread copies items of 2 bytes"),
+    "odd read": Case("@SHOW(!*(const uint16_t *)(bytes + V(int, 1)));", BIG, "address error: a read of"),
+    "odd write": Case("uint8_t row[9];\n@*(uint32_t *)(row + V(int, 3)) = 0;", BIG, "address error: a write of"),
+    "odd member": Case("struct { uint8_t data[8]; } file = {0}, *p = &file;\n@SHOW(*(int16_t *)&p->data[3]);", BIG, "odd address"),
+    "odd item": Case("typedef const uint16_t *Words;\n@SHOW(!((Words)(bytes + 1))[V(int, 1)]);", BIG, "odd address"),
+    "odd header": Case("typedef struct { int16_t x, y; } Point;\n@Point point = *(const Point *)(bytes + 1);\nSHOW(!point.y);", BIG, "odd address"),
+    "odd struct": Case("const struct { int16_t x; } *p = (const void *)(bytes + V(int, 3));\n@SHOW(!p->x);", BIG, "odd address"),
+    "long hash": Case("unsigned long hash = V(long, 5381);\nfor (int i = 0; i < 9; i++) hash *= 33;\n@SHOW(hash % 1000);", HOSTED, "64-bit-long"),
+    "long product": Case("@SHOW(V(long, 100000) * 100000 > 2000000000L);", ["hosted"], "100000 * 100000 overflows a 32-bit"),
+    "pointer in 32 bits": Case("static uint8_t cell;\n@uint32_t kept = (uint32_t)&cell;\npoke((uint8_t *)V(uint32_t, kept));", HOSTED, "wild pointer"),
+    "string literal": Case('char *name = "abc";\n@poke((uint8_t *)V(uintptr_t, (uintptr_t)name));', HOSTED, "a write to a constant"),
+    "floats": Case("float big = V(float, 16777216), one = V(float, 1);\n@SHOW(big + one - big);", X87, "80-bit-float"),
+    "sort with ties": Case('char items[] = "a1a2";\n@qsort(items, 2, 2, by_first);\nSHOW(items[1]);', HOSTED, "qsort() gave equal items"),
+    "rand": Case("srand(1);\n@SHOW(rand() % 4096);", EACH_BUILD, "--shared-rand"),
+    "new block": Case("@sprite(malloc(64));", EACH_BUILD, "before it has been set"),
+    "unset local": Case("int16_t x;\nif (V(int, 0)) x = 1;\n@SHOW(x);", EACH_BUILD, "before it has been set"),
+    "unset array": Case("uint8_t art[64];\n@sprite(art);", EACH_BUILD, "before it has been set"),
+    "freed block": Case("uint8_t *art = calloc(8, 8);\nfree(art);\n@sprite(art);", EACH_BUILD, "which was freed"),
+    "short global": Case("@sprite(bytes);", EACH_BUILD, "reads 64 bytes, but only 8 are left in bytes"),
+    "short block": Case("@sprite(calloc(8, 7));", EACH_BUILD, "only 56 are left in the block of 56 bytes"),
+    "short local": Case("uint8_t art[56] = {0};\n@sprite(art);", EACH_BUILD, "only 56 are left in art"),
+    "past a block": Case("uint8_t *row = calloc(8, 1);\n@SHOW(row[V(int, 8)]);", EACH_BUILD, "outside the array or block"),
+    "colour from a char": Case("char shade = V(int, -1);\n@jlSurfaceClear(STAGE, shade + 2 > 9 ? 99 : 1);", IIGS, "jlSurfaceClear: color"),
+    "index": Case("static uint8_t map[200][320];\nint y = V(int, 110);\n@SHOW(((uint8_t (*)[64000])map)[0][y * 320] + (y * 320 < 0));", IIGS, "110 * 320 overflows"),
+}
+
+# These end every build.
+CRASHES = {
+    "null": Case("@poke((uint8_t *)V(uintptr_t, 0));", said="through a NULL pointer"),
+    "wild": Case("@SHOW(*(int *)V(uintptr_t, 0x7654320));", said="through a wild pointer (0x7654320)"),
+    "null function": Case("@((void (*)(void))V(uintptr_t, 0))();", said="a call or a return through a NULL"),
+    "null to a small copy": Case("@memcpy((void *)V(uintptr_t, 0), bytes, 4);", said="NULL pointer"),
+    "null to strlen": Case("@SHOW(strlen((char *)V(uintptr_t, 0)));", said="strlen: a read through a NULL"),
+    "null file": Case('@fgetc(fopen("no such file", "r"));', said="fgetc: the FILE pointer is NULL"),
+    "huge copy": Case("@memset(malloc(4), 0, V(long, -1));", said="runs off the end of memory"),
+    "division": Case("@SHOW(7 / V(int, 0));", said="7 / 0 is a division by zero"),
+    "assert": Case("@assert(V(int, 1) == 2);", said="== 2) failed"),
+    "abort": Case("@abort();", said="called abort()"),
+    "exit": Case("@exit(3);", said="exited with status 3"),
+    "trap": Case("@if (V(int, 1)) __builtin_trap();", said="abort()"),
+    "double free": Case("void *block = malloc(4);\nfree(block);\n@free(block);", said="already freed"),
+    "free of a global": Case("@free((void *)bytes);", said="did not come from malloc"),
+    "null surface": Case("@jlSurfaceClear(NULL, 0);", said="jlSurfaceClear: s is NULL"),
+    "dead surface": Case("jlSurfaceT *s = jlSurfaceCreate();\njlSurfaceDestroy(s);\n@jlSurfaceClear(s, 0);", said="destroyed"),
+    "second init": Case("@jlInit(NULL);", said="called twice"),
+    "after shutdown": Case("jlShutdown();\n@jlWaitVBL();", said="outside jlInit..jlShutdown"),
+}
+
+# These change no frame.
+NOTES = {
+    "masked overflow": Case("@SHOW(V(int, 150) * 320 & 15);", IIGS, "150 * 320 overflows"),
+    "index in a struct": Case("struct { uint8_t a[4], b[4]; } s = {{0}, {7}};\n@SHOW(s.a[V(int, 4)]);", said="index 4 is outside uint8_t[4]"),
+    "overrun block": Case('char *name = malloc(3);\n@strcpy(name, "abc");', said="strcpy: writes 4 bytes, but only 3 are left"),
+    "stray write": Case("@uint8_t *row = malloc(8);\npoke(row + 8);", said="wrote past the end of the block of 8 bytes"),
+    "misspelt key": Case('@joeyKeyDown("Left");', said='no key is called "Left"'),
+}
+
+PORTABLE = {
+    "wrap-around": "uint32_t hash = 2166136261UL;\nfor (int i = 0; i < 99; i++) hash = (hash ^ i) * 16777619UL;\nSHOW(hash);",
+    "word wrap-around": "uint16_t seed = V(int, 1);\nfor (int i = 0; i < 99; i++) seed = seed * 25173u + 13849u;\nSHOW(seed);",
+    "byte wrap-around": "uint8_t angle = V(int, 250);\nangle += 10;\nangle -= 100;\nint8_t step = angle;\nSHOW(angle + step);",
+    "union": "union { int16_t number; const char *name; } u;\nu.number = V(int, 5);\nSHOW(u.number);",
+    "aligned words": "static char odd[3];\nstatic uint8_t row[64];\nuint8_t tiny[1] = {0}, local[10];\npoke(tiny);\npoke((void *)odd);\n*(uint32_t *)(row + V(int, 2)) = 0x07070707;\n*(uint16_t *)(local + V(int, 4)) = 0x0303;\nSHOW(row[3] + local[5]);",
+    "bytes of an odd struct": "const struct { uint8_t a, b; int16_t c; } *p = (const void *)(bytes + V(int, 1));\nSHOW(p->a + p->b);",
+    "struct of bytes": "typedef struct { uint8_t r, g, b; } Color;\nColor color = *(const Color *)(bytes + V(int, 1));\nSHOW(color.g);",
+    "packed struct": "struct __attribute__((packed)) { char a; uint32_t b; } items[2] = {0};\nitems[V(int, 0)].b = 70000;\nSHOW(items[0].b);",
+    "memcpy of a word": "uint16_t word = 0x0505;\nuint8_t row[5];\nmemcpy(row + V(int, 1), &word, 2);\nSHOW(row[2]);",
+    "bytes joined": "SHOW((uint16_t)(V(uint8_t, 200) << 8 | bytes[1]));\nSHOW((uint32_t)bytes[3] << 24);",
+    "whole screen": "static uint8_t screen[64000];\nfor (unsigned i = 0; i < 64000; i++) screen[i] = i / 320;\njlSurfacePasteIndexed(STAGE, 0, 0, 320, 200, screen, 320, false);",
+    "screen on the stack": "uint8_t screen[200][320];\njlSurfaceSnapIndexed(STAGE, 0, 0, 320, 200, screen[0], 320, false);\nSHOW(screen[199][319] + sizeof screen);",
+    "screen on the heap": "uint8_t *screen = malloc(320L * 200), *end = screen + 64000;\nmemset(screen, 3, 64000);\nSHOW(end - screen + end[-1]);\nfree(screen);",
+    "last row is short": "static const uint8_t art[12] = {1};\njlSurfacePasteIndexed(STAGE, 0, 0, 2, 2, art, 10, true);",
+    "struct hack": "struct list { int16_t count; char items[1]; } *list = calloc(1, 30);\nSHOW(list->items[V(int, 20)]);",
+    "fixed point": "int32_t a = V(long, -0x28000), b = 0x18000;\nSHOW((int64_t)a * b >> 16);\nSHOW(((int64_t)a * 65536) / b);\nSHOW(V(int, -7) >> 1);",
+    "sine table": "for (int i = 0; i < 64; i++) SHOW(lround(100 * sin(i * M_PI / 32)));",
+    "time": "SHOW(time(NULL));\nclock_t start = clock();\nwhile (clock() - start < CLOCKS_PER_SEC / 10) {}\nSHOW(clock());",
+    "rand that is not drawn": "srand(time(NULL));\nV(int, rand());\nSHOW(1);",
+    "configuration": "jlShutdown();\njlInit(&(jlConfigT){.maxSurfaces = 1, .audioBytes = 7});\nSHOW(!jlSurfaceCreate());\nSHOW(!jlSurfaceCreate());\nSHOW(strlen(jlLastError()));",
+    "palettes": "uint16_t colors[16];\njlPaletteGet(STAGE, 0, colors);\nSHOW(colors[6]);\ncolors[1] = 0x123;\njlPaletteSet(STAGE, 0, colors);",
+    "newer C": "int count = 1;\nstatic _Thread_local int own = 2;\nint sized[V(int, 3)];\nsized[2] = _Generic(1, int: 4, long: 5, default: 6);\ncount += ({ own * 2; });\nSHOW(count + sized[2] + u'a' + __builtin_popcount(7));",
+}
+# fmt: on
+
+
+def assemble():
+    """The program's text, and for each case its argument and its marked line."""
+    lines, places = PRELUDE.splitlines(), {}
+    tables = {"fault": FAULTS, "crash": CRASHES, "note": NOTES}
+    cases = {(kind, name): case.code for kind in tables for name, case in tables[kind].items()}
+    cases |= {("portable", name): code for name, code in PORTABLE.items()}
+    cases["crash", "recursion"] = "@recurse(0);"
+    cases["crash", "smashed stack"] = "char name[4];\n@memset(name, 1, V(int, 40));"
+    for number, (key, code) in enumerate(cases.items()):
+        lines.append(f"static void case{number}(void) {{")
+        places[key] = str(number), None
+        for line in code.splitlines():
+            lines.append(line.removeprefix("@"))
+            if line.startswith("@"):
+                places[key] = str(number), len(lines)
+        lines.append("}")
+    names = ", ".join(f"case{number}" for number in range(len(cases)))
+    lines.append(f"static void (*const cases[])(void) = {{{names}}};")
+    lines.append("int main(int argc, char **argv) {")
+    lines.append("jlInit(NULL); cases[atoi(argv[1])](); jlStagePresent(); }")
+    return "\n".join(lines), places

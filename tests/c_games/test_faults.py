@@ -1,0 +1,88 @@
+"""Each planted fault fails on just the right ports, at its line. Portable code raises nothing."""
+
+import re
+
+import pytest
+
+from tests.c_games.planted import CRASHES, EACH_BUILD, FAULTS, NOTES, PORTABLE, assemble
+
+TEXT, PLACES = assemble()
+
+
+@pytest.fixture(scope="module")
+def planted(game_of, tmp_path_factory):
+    source = tmp_path_factory.mktemp("planted") / "planted.c"
+    source.write_text(TEXT)
+    return game_of([source])
+
+
+def names_line(text, line):
+    return re.search(rf"planted\.c:{line}\b", text)
+
+
+def seen_in(run):
+    """Less what the compiler said of the other cases."""
+    return [seen for seen in run.evidence.observations if seen.position and not seen.is_hint]
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_parts_the_right_ports(planted, name):
+    case, (argument, line) = FAULTS[name], PLACES["fault", name]
+    runs = planted.runs(argument)
+    for run in runs:  # the compiler's remarks on the other cases are no part of this one
+        run.evidence.observations = [
+            seen
+            for seen in run.evidence.observations
+            if seen.position or seen.origin.line in range(line - 2, line + 1)
+        ]
+    partings = planted.partings_of(runs)
+    report = "\n".join(map(str, partings))
+    if case.ports is EACH_BUILD:
+        assert len(partings) == 3, report
+    else:
+        [parting] = partings
+        assert case.ports in (parting.ports, parting.others), report
+    assert case.said in report
+    assert names_line(report, line), report
+
+
+@pytest.mark.parametrize("name", CRASHES)
+def test_a_crash_is_located_in_every_build(planted, name):
+    argument, line = PLACES["crash", name]
+    for run in planted.runs(argument):
+        assert CRASHES[name].said in str(run.error), run.ports
+        assert names_line(str(run.error), line), (run.ports, str(run.error))
+
+
+def test_a_stack_overflow_names_the_function_that_recurs(planted):
+    line = next(n for n, text in enumerate(TEXT.splitlines(), 1) if "int recurse" in text)
+    for run in planted.runs(PLACES["crash", "recursion"][0]):
+        assert "stack overflow" in run.error.cause
+        assert run.error.line == line
+
+
+def test_a_smashed_stack_names_its_function(planted):
+    argument, line = PLACES["crash", "smashed stack"]
+    for run in planted.runs(argument):
+        assert "past the end of one of this function's arrays" in run.error.cause
+        assert run.error.line == line - 2
+
+
+@pytest.mark.parametrize("name", NOTES)
+def test_what_changes_no_frame_is_only_seen(planted, name):
+    case, (argument, line) = NOTES[name], PLACES["note", name]
+    runs = planted.runs(argument)
+    assert not planted.partings_of(runs)
+    for run in runs:
+        said = "\n".join(seen.text + seen.origin.with_callers() for seen in seen_in(run))
+        if case.ports in (None, run.ports):
+            assert case.said in said and names_line(said, line), run.ports
+        else:
+            assert not said
+
+
+@pytest.mark.parametrize("name", PORTABLE)
+def test_portable_code_raises_nothing(planted, name):
+    runs = planted.runs(PLACES["portable", name][0])
+    assert [(run.error, seen_in(run)) for run in runs] == 4 * [(None, [])]
+    assert not planted.partings_of(runs)

@@ -1,0 +1,96 @@
+"""The C library, against the host's own, and what joey defines where C does not."""
+
+import dataclasses
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from conformance.c_games import models
+
+LIBRARY = Path(__file__).parent / "programs" / "library.c"
+BUILDS = ["iigs", "st", "dos", "hosted"]
+
+
+@pytest.fixture(scope="module")
+def hosts_own_output(need_program, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library")
+    subprocess.run([need_program("cc"), "-w", LIBRARY, "-lm"], cwd=folder, check=True)
+    done = subprocess.run(folder / "a.out", cwd=folder, capture_output=True, env={"TZ": "UTC"})
+    return done.stdout.splitlines()
+
+
+@pytest.mark.parametrize("port", [*BUILDS, "emulated"])
+def test_it_prints_what_the_hosts_library_prints(
+    port, game_of, hosts_own_output, tmp_path, monkeypatch, capsysbinary
+):
+    if port == "emulated":  # as the hosted build is, except on Linux
+        emulated = dataclasses.replace(models.HOSTED, cpu=models.EMULATED_X86_64)
+        monkeypatch.setattr(models, "HOSTED", emulated)
+    monkeypatch.chdir(tmp_path)
+    run = game_of([LIBRARY]).run(port if port in BUILDS else "hosted")
+    assert run.error is None
+    assert capsysbinary.readouterr().out.splitlines() == hosts_own_output
+    assert [seen for seen in run.evidence.observations if not seen.is_hint] == []
+
+
+OPENS = """
+#include <joey/joey.h>
+#include <stdio.h>
+int main(int argc, char **argv) {
+    FILE *file = fopen(argv[1], argv[2]);
+    jlInit(NULL);
+    if (*argv[2] == 'w') printf("%d", jlSurfaceSaveFile(jlStageGet(), argv[1]) + !remove(argv[1]));
+    printf("%c", file ? *argv[2] == 'w' ? 'w' : fgetc(file) : '-');
+}
+"""
+
+
+@pytest.mark.parametrize("port", BUILDS)
+def test_only_two_folders_can_be_reached(port, game_of, tmp_path, monkeypatch, capsys):
+    for name, text in {"game/a": "g", "game/b": "g", "work/a": "w", "secret": "s"}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    (tmp_path / "game" / "opens.c").write_text(OPENS)
+    (tmp_path / "work" / "link").symlink_to(tmp_path / "secret")
+    monkeypatch.chdir(tmp_path / "work")
+    game = game_of([Path("../game/opens.c")])
+
+    def opened(path, mode="r"):
+        run = game.run(port, os.fspath(path), mode)
+        return capsys.readouterr().out, [seen.text for seen in run.evidence.observations]
+
+    assert [opened(path)[0] for path in ("a", "b", "../game/a", "c", ".")] == list("wgg--")
+    for path in ("../secret", tmp_path / "secret", "link"):
+        for mode, result in {"r": "-", "w": "0-"}.items():
+            printed, [seen, *_] = opened(path, mode)
+            assert printed == result and "outside the game's folder" in seen
+    assert (tmp_path / "secret").read_text() == "s"
+    assert opened("new", "w") == ("2w", [])
+
+
+def test_a_shared_rand_is_the_same_in_every_build(game, capsys):
+    text = """
+    #include <stdio.h>
+    #include <stdlib.h>
+    #include <time.h>
+    int main(void) { srand(time(NULL)); rand(); printf("%d/%ld ", rand(), (long)RAND_MAX); }
+    """
+    game(text, shared_rand=True).runs()
+    assert len(set(capsys.readouterr().out.split())) == 1
+
+
+def test_time_follows_the_frames(game, capsys):
+    text = """
+    #include <joey/joey.h>
+    #include <stdio.h>
+    #include <time.h>
+    int main(void) {
+        jlInit(NULL);
+        for (int frame = 0; frame < 120; frame++) { jlWaitVBL(); jlStagePresent(); }
+        printf("%ld %ld", (long)time(NULL), (long)(clock() / CLOCKS_PER_SEC));
+    }
+    """
+    game(text).run("dos")
+    assert capsys.readouterr().out == "946684802 2"
