@@ -43,7 +43,9 @@ def read(library: Library, descriptor: int, target: int, size: int) -> int:
 @serves("long write(int, const void *, size_t)")
 @on_error(-1)
 def write(library: Library, descriptor: int, source: int, size: int) -> int:
-    library.files.descriptor(descriptor).write(library.memory.read(source, size))
+    stream = library.files.descriptor(descriptor)
+    stream.write(library.memory.read(source, size))
+    stream.flush()
     return size
 
 

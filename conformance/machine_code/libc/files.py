@@ -15,6 +15,7 @@ from conformance.machine_code.memory import Fault
 STDIN, STDOUT, STDERR = 1, 2, 3
 MAX_OPEN_FILES = 200
 MAX_FILE_SIZE = 256 << 20  # a loop that writes for ever must not fill the disk
+_BUFFER_SIZE = 4096
 
 # Takes a path as the code gave it, and whether it would be changed. Gives the real one, or None.
 PathPolicy = Callable[[str, bool], Path | None]
@@ -26,6 +27,9 @@ class Stream:
     pushed_back: bytes = b""
     at_end: bool = False
     failed: bool = False
+    room: int = MAX_FILE_SIZE
+    is_buffered: bool = True
+    has_lost_data: bool = False
 
     def read(self, size: int) -> bytes:
         data, self.pushed_back = self.pushed_back[:size], self.pushed_back[size:]
@@ -48,10 +52,20 @@ class Stream:
         return self.pushed_back + ahead
 
     def write(self, data: bytes) -> None:
-        if self.file.tell() + len(data) > MAX_FILE_SIZE:
-            raise OSError(errno.EFBIG, "too large")
-        self.file.write(data)
+        """As in a real library, bytes that would still be in the buffer fail only at a flush."""
+        start = self.file.tell()
+        end = start + len(data)
+        self.file.write(data[: max(0, self.room - start)])
         self.file.flush()  # the run may be ended at any moment
+        if end > self.room:
+            self.has_lost_data = True
+            if not self.is_buffered or start >= self.room or end - end % _BUFFER_SIZE > self.room:
+                self.flush()
+
+    def flush(self) -> None:
+        if self.has_lost_data:
+            self.has_lost_data = False
+            raise OSError(errno.EFBIG, "too large")
 
     def tell(self) -> int:
         return self.file.tell() - len(self.pushed_back)
@@ -79,6 +93,7 @@ class Files:
 
     def __init__(self, policy: PathPolicy, show: Callable[[bytes], object] = len) -> None:
         self._policy = policy
+        self.room = MAX_FILE_SIZE  # in each file that is opened from now on
         self._streams = {STDIN: Stream(io.BytesIO()), STDOUT: _Console(show)}
         self._streams[STDERR] = _Console(show)
         self._unused_handles = count(STDERR + 1)
@@ -118,7 +133,7 @@ class Files:
             file.close()
             raise OSError(errno.EMFILE, "too many open files")
         handle = handle or next(self._unused_handles)
-        self._streams[handle] = Stream(file)
+        self._streams[handle] = Stream(file, room=self.room)
         return handle
 
     def close(self, handle: int) -> None:

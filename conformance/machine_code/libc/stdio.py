@@ -58,8 +58,10 @@ def tmpfile(library: Library) -> int:
 
 @serves("int fclose(FILE *)")
 @on_error(EOF)
-def fclose(library: Library, stream: int) -> int:
-    library.files.close(stream)
+def fclose(library: Library, handle: int) -> int:
+    stream = library.files[handle]
+    library.files.close(handle)
+    stream.flush()
     return 0
 
 
@@ -80,13 +82,18 @@ def rename(library: Library, old: int, new: int) -> int:
     return 0
 
 
-@serves(
-    "int fflush(FILE *)",
-    "void setbuf(FILE *, char *)",
-    "int setvbuf(FILE *, char *, int, size_t)",
-)
-def unbuffered(library: Library, *arguments: int) -> int:
-    """Every write goes straight through, so these have nothing to do."""
+@serves("int fflush(FILE *)")
+@on_error(EOF, stream_argument=0)
+def fflush(library: Library, stream: int) -> int:
+    if stream:
+        library.files[stream].flush()
+    return 0
+
+
+@serves("void setbuf(FILE *, char *)", "int setvbuf(FILE *, char *, int, size_t)")
+def setvbuf(library: Library, stream: int, *settings: int) -> int:
+    """Every write goes straight through. Now its failure will be told at once, too."""
+    library.files[stream].is_buffered = False
     return 0
 
 

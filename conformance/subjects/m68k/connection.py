@@ -9,6 +9,7 @@ from machine68k import Register
 from conformance.api.calls import API_CALLS, CALLS, READ_DISPLAY
 from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.machine_code.libc import Files
+from conformance.machine_code.libc.files import MAX_FILE_SIZE
 from conformance.machine_code.memory import DataModel, Fault
 from conformance.reference.surface import Surface
 from conformance.subjects.m68k.emulator.computer import Computer
@@ -54,6 +55,7 @@ class M68kConnection(Connection):
         self.computer = Computer(image, model, Files(self._within_folder))
         self._constructors = list(image.constructors)
         self._kept_end = BUFFER.start
+        self._failing_allocation = 0
 
     @property
     def cycles(self) -> int:
@@ -81,6 +83,11 @@ class M68kConnection(Connection):
         heap_bytes = sum(block.size for block in self.computer.heap.live.values())
         return heap_bytes, len(self.computer.library.files.left_open)
 
+    def ration(self, failing_allocation: int, disk_room: int | None) -> bool:
+        self._failing_allocation = failing_allocation
+        self.computer.library.files.room = MAX_FILE_SIZE if disk_room is None else disk_room
+        return True
+
     def close(self) -> None:
         self.computer.library.files.close_all()
         self.computer.bus.close()
@@ -107,6 +114,7 @@ class M68kConnection(Connection):
         pixels = values.get("w", 0) * values.get("h", 0) if lent else 0
         function = computer.image.function(name)
         assert function
+        computer.heap.until_failure = self._failing_allocation
         computer.processor.call(function, stack, self._most_cycles + CYCLES_FOR_EACH_PIXEL * pixels)
         output = lent.take_back() if lent else None
         return self._result(CALLS[name].returns) if output is None else output

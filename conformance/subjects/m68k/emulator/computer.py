@@ -172,8 +172,12 @@ class _WatchedHeap(Heap):
     def __init__(self, bus: Bus, model: DataModel) -> None:
         super().__init__(_AllMemory(bus, model), HEAP.start, len(HEAP))
         self._bus = bus
+        self.until_failure = 0  # allocations, counting the one that is to fail; 0 if none is
 
     def allocate(self, size: int) -> int:
+        self.until_failure -= 1
+        if self.until_failure == 0:
+            return 0
         if address := super().allocate(size):
             self._bus.allow(range(address, address + size))
         return address
