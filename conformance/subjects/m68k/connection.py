@@ -16,10 +16,11 @@ from conformance.subjects.m68k.emulator.computer import Computer
 from conformance.subjects.m68k.emulator.linking import Image
 from conformance.subjects.m68k.emulator.memory_map import BUFFER, DISPLAY, MAX_BUFFER_BYTES
 from conformance.subjects.m68k.layout import Layout
-from conformance.subjects.outside.connection import Argument, Connection
+from conformance.subjects.outside.connection import Argument, Connection, Link, Request
 from joey.errors import InputError
 
 CYCLES_FOR_EACH_PIXEL = 1_000  # of a rectangle, added to the time that a call may take
+MOST_CHECKED_ROUNDS = 256  # of a stretch of a loop. Longer ones run at full speed
 _GUARD = bytes(range(128, 256)) * 4  # no byte of it is a colour index
 _RESULT_MASKS = {"void": 0, "bool": 0xFF, "uint8_t": 0xFF, "uint16_t": 0xFFFF}
 _PASSED = {
@@ -71,6 +72,17 @@ class M68kConnection(Connection):
                 self.has_ended = True
                 raise
 
+    def repeat(self, requests: Sequence[Request], links: Sequence[Link], rounds: int) -> bool:
+        if rounds <= MOST_CHECKED_ROUNDS:
+            return super().repeat(requests, links, rounds)
+        with self.computer.bus, self.computer.bus.unchecked():
+            has_finished = super().repeat(requests, links, rounds)
+            try:
+                self.computer.heap.check_guards()
+            except Fault as fault:
+                raise Mismatch(Aspect.MEMORY, str(fault)) from None
+        return has_finished
+
     def surely_holds(self, address: int, wanted: Surface) -> bool:
         bus = self.computer.bus
         with bus:
@@ -80,7 +92,9 @@ class M68kConnection(Connection):
             )
 
     def holdings(self) -> tuple[int, int]:
-        heap_bytes = sum(block.size for block in self.computer.heap.live.values())
+        """A leak must not seem to level off just because it has filled the heap."""
+        heap = self.computer.heap
+        heap_bytes = heap.refused_bytes + sum(block.size for block in heap.live.values())
         return heap_bytes, len(self.computer.library.files.left_open)
 
     def ration(self, failing_allocation: int, disk_room: int | None) -> bool:

@@ -6,7 +6,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from conformance.api.calls import CREATE, INIT, LOAD, PASTE, SAVE
+from conformance.api.calls import (
+    COPY,
+    CREATE,
+    INIT,
+    LOAD,
+    PALETTE_GET,
+    PALETTE_SET,
+    PASTE,
+    READ_DISPLAY,
+    SAVE,
+    SCB_GET,
+    SCB_SET,
+    STAGE_GET,
+)
 from conformance.judge.lockstep import first_disagreement
 from conformance.judge.mismatch import Mismatch
 from conformance.reference.machine import DEFAULT_MAX_SURFACES
@@ -25,13 +38,19 @@ from joey.errors import InputError
 
 CYCLES_A_SECOND = 200_000_000  # of `timeout`, so that a hang does not depend on this computer
 
+# Fitted so that a default search takes about a minute of one core.
+_LEAST_SLOWNESS = 5
+_CYCLES_FOR_SLOWNESS = 4_000_000
+_SLOWNESS_OF_READING_BACK = 3
+
+_INIT = Step(INIT, (DEFAULT_MAX_SURFACES + 1,))
 _CONVENTIONS = (Convention(), Convention(16, 16), Convention(16, 32), Convention(32, 32, True))
 _TRIAL = (
     Step(INIT, (0,)),
     Step(CREATE, (1,)),
     paste_step(1, Transfer(3, 5, 2, 1, 2, False), bytes([6, 9])),
     Step(CREATE, (2,)),
-    Step("jlSurfaceCopy", (2, 1)),
+    Step(COPY, (2, 1)),
     Step(SAVE, (2, 0)),
     Step(LOAD, (1, 0)),
 )
@@ -43,6 +62,7 @@ class M68kPort(OutsidePort):
     content: bytes = b""  # of the file, when it was opened
     convention: Convention = _CONVENTIONS[0]
     layouts: tuple[Layout, ...] = ()
+    slowness: float = 1.0
 
     @property
     def on_68000(self) -> Self:
@@ -57,7 +77,22 @@ class M68kPort(OutsidePort):
         port = OutsidePort.opened(replace(self, content=self._read(), layouts=()))
         # Its display can be tried only under the right convention.
         port = OutsidePort.opened(replace(port, convention=port._find_convention()))
-        return replace(port, layouts=port._find_layouts())
+        return replace(port, layouts=port._find_layouts(), waits_in_real_time=False)
+
+    def narrowed(self, calls: frozenset[str]) -> Self:
+        """A search is sized by cycles, which are the same on every computer."""
+        with self._connected() as connection:
+            assert isinstance(connection, M68kConnection)
+            session = Session(connection, calls)
+            with suppress(Mismatch):  # the search will meet it again
+                session.look(_INIT)
+                session.addresses[1] = session.call(Step(CREATE, (1,)))
+                for step in (next(_drawing(noise(0))), Step(READ_DISPLAY)):
+                    session.look(step)
+                session.inspect(1, Surface())
+            slowness = _LEAST_SLOWNESS + connection.cycles / _CYCLES_FOR_SLOWNESS
+        slowness *= 1 if self.layouts else _SLOWNESS_OF_READING_BACK
+        return replace(super().narrowed(calls), slowness=slowness)
 
     def reloaded(self) -> Self:
         return self if self._read() == self.content else self.opened()
@@ -86,10 +121,10 @@ class M68kPort(OutsidePort):
         with self._connected() as connection, suppress(Mismatch):  # the search will meet it again
             assert isinstance(connection, M68kConnection)
             session = Session(connection, self.calls)
-            session.look(Step(INIT, (DEFAULT_MAX_SURFACES + 1,)))
+            session.look(_INIT)
             addresses = [connection.call(CREATE, []) for _ in range(2)]
-            if "jlStageGet" in self.calls:
-                addresses.append(connection.call("jlStageGet", []))
+            if STAGE_GET in self.calls:
+                addresses.append(connection.call(STAGE_GET, []))
             samples: list[Sample] = [(address, noise(n)) for n, address in enumerate(addresses)]
             for address, content in samples:
                 session.addresses[1] = address
@@ -97,7 +132,7 @@ class M68kPort(OutsidePort):
                     session.look(step)
             with connection.computer.bus:
                 memory = connection.computer.bus.peek(0, HEAP.stop)
-            readers = {"pixels": PASTE, "scbs": "jlScbGet", "palettes": "jlPaletteGet"}
+            readers = {"pixels": PASTE, "scbs": SCB_GET, "palettes": PALETTE_GET}
             parts = [part for part, call in readers.items() if call in self.calls]
             if shared := find_layout(memory, samples, parts):
                 return (shared,)
@@ -109,6 +144,6 @@ class M68kPort(OutsidePort):
 def _drawing(content: Surface) -> Iterator[Step]:
     yield paste_step(1, WHOLE_TRANSFER, content.pixels.tobytes())
     for line, palette in enumerate(content.scbs.tolist()):
-        yield Step("jlScbSet", (1, line, palette))
+        yield Step(SCB_SET, (1, line, palette))
     for palette, words in enumerate(content.palettes.tolist()):
-        yield Step("jlPaletteSet", (1, palette, tuple(words)))
+        yield Step(PALETTE_SET, (1, palette, tuple(words)))

@@ -6,7 +6,8 @@ are checked only while `watch_closely` is on.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, NoReturn
 
@@ -45,7 +46,7 @@ class Bus:
     _owner: ClassVar["Bus | None"] = None
 
     def __init__(self, code: range, data: range, is_checked: bool) -> None:
-        self._code, self._data, self._is_checked = code, data, is_checked
+        self._code, self._data, self.is_checked = code, data, is_checked
         self._permits = bytearray(RAM_BYTES)
         self._stored: bytes | None = None  # its memory and registers, while another has the turn
         self._context: Any = None
@@ -67,6 +68,17 @@ class Bus:
             if Bus._owner is self:
                 Bus._owner = None
                 self._machine.cleanup()
+
+    @contextmanager
+    def unchecked(self) -> Iterator[None]:
+        """Several times as fast. A page cannot be unhooked, so the emulator is set up afresh."""
+        try:
+            self.is_checked = False
+            self._take_turn()
+            yield
+        finally:
+            self.is_checked = True
+            self._take_turn()
 
     def allow(self, area: range) -> None:
         even, odd = _BYTE | _WORD | _LONG, _BYTE
@@ -152,7 +164,7 @@ class Bus:
         w8, w16, w32 = map(writer, range(3), (ram.w8, ram.w16, ram.w32))
         code = range(self._code.start // PAGE * PAGE, self._code.stop)
         # The first page is always watched, since that is how an exception is seen.
-        for page in range(0, RAM_BYTES if self._is_checked else PAGE, PAGE):
+        for page in range(0, RAM_BYTES if self.is_checked else PAGE, PAGE):
             if page in STACK or page in DISPLAY:
                 continue
             # Bytes cannot be misaligned, and a buffer has guard bytes, so these go unchecked.

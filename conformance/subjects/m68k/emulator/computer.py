@@ -172,6 +172,7 @@ class _WatchedHeap(Heap):
     def __init__(self, bus: Bus, model: DataModel) -> None:
         super().__init__(_AllMemory(bus, model), HEAP.start, len(HEAP))
         self._bus = bus
+        self.refused_bytes = 0  # for want of room
         self.until_failure = 0  # allocations, counting the one that is to fail; 0 if none is
 
     def allocate(self, size: int) -> int:
@@ -180,6 +181,8 @@ class _WatchedHeap(Heap):
             return 0
         if address := super().allocate(size):
             self._bus.allow(range(address, address + size))
+        else:
+            self.refused_bytes += size
         return address
 
     def free(self, address: int) -> None:

@@ -133,7 +133,7 @@ class Processor:
     def _run(self, most_cycles: int) -> None:
         start = self.cycles
         try:
-            if self._run_closely(start + CLOSELY_WATCHED_CYCLES):
+            if self.bus.is_checked and self._run_closely(start + CLOSELY_WATCHED_CYCLES):
                 return
             self._trail.clear()
             if self._run_until(start + most_cycles):
