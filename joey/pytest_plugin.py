@@ -1,6 +1,10 @@
 """The pytest plugin. Every pytest run imports this file, so it imports nothing until it is used."""
 
-from collections.abc import Iterator
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
@@ -8,12 +12,39 @@ import pytest
 if TYPE_CHECKING:
     from joey import Machine
 
+FilePath = str | os.PathLike[str]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("joey").addoption(
+        "--joey-renew", action="store_true", help="record each joey_play again, with its own keys"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers",
+        "joey_plays(*paths): the traces, or folders of them, that joey_play takes in turn",
+    )
+
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if "joey_port" in metafunc.fixturenames:
         from joey.registry import port_names
 
         metafunc.parametrize("joey_port", port_names())
+    if "joey_play" in metafunc.fixturenames:
+        marker = metafunc.definition.get_closest_marker("joey_plays")
+        paths = map(Path, marker.args if marker and marker.args else ["plays"])
+        plays = [play for path in paths for play in _plays_in(metafunc.config.rootpath, path)]
+        metafunc.parametrize("joey_play", plays, indirect=True, ids=Path.as_posix)
+
+
+def _plays_in(root: Path, path: Path) -> list[Path]:
+    """With none it is the path itself, whose test then fails. An empty list would be skipped."""
+    found = (file for file in (root / path).rglob("*") if file.suffix.lower() == ".jltrace")
+    visible = (file.relative_to(root / path) for file in found if not file.name.startswith("._"))
+    return sorted(path / file for file in visible) or [path]
 
 
 @pytest.fixture
@@ -23,3 +54,65 @@ def joey_machine(joey_port: str) -> "Iterator[Machine]":
 
     with session.using(Machine(joey_port)) as machine:
         yield machine
+
+
+@pytest.fixture
+def joey_play(request: pytest.FixtureRequest) -> "Iterator[Play]":
+    """Runs the test once for each play. Call its `check` with the game's files."""
+    play = Play(request.param, request.config.rootpath, request.config.getoption("--joey-renew"))
+    yield play
+    if not play.was_checked:
+        pytest.fail(f"{play.path} was never checked: call joey_play.check(game)", pytrace=False)
+
+
+class Play:
+    """It runs the `joey` command, in pytest's root folder, so no import can clash with ours."""
+
+    def __init__(self, path: Path, root: Path, is_renewing: bool) -> None:
+        self.path = path
+        self.was_checked = False
+        self._root = root
+        self._is_renewing = is_renewing
+
+    def check(
+        self,
+        *game: FilePath,
+        options: Sequence[str] = (),
+        keys: str | None = None,
+        arguments: Sequence[str] = (),
+        ports: Sequence[str] = (),
+        strict: bool = False,
+    ) -> None:
+        """`keys` and `arguments` take the place of the play's own, and can make a new one."""
+        __tracebackhide__ = True
+        self.was_checked = True
+        if not game:
+            raise TypeError("check() needs the game's file, or its .c files")
+        play = [*game, *options, *([] if keys is None else ["--keys", keys])]
+        exists, baseline = (self._root / self.path).is_file(), ["--baseline", str(self.path)]
+        if self._is_renewing and self.path.suffix.lower() == ".jltrace":
+            (self._root / self.path).parent.mkdir(parents=True, exist_ok=True)
+            self._joey(
+                "record", *play, *(baseline if exists else []), "-o", self.path, "--", *arguments
+            )
+        elif not exists:
+            advice = "record one with `joey run -o`, or name a trace and pass --joey-renew"
+            pytest.fail(f"there is no baseline at {self.path}; {advice}", pytrace=False)
+        chosen = [word for port in ports for word in ("--port", port)]
+        self._joey(
+            "verify", *play, *baseline, *chosen, *(["--strict"] if strict else []), "--", *arguments
+        )
+
+    def _joey(self, *words: FilePath) -> None:
+        __tracebackhide__ = True
+        result = subprocess.run(
+            [sys.executable, "-P", "-m", "joey", *words],
+            cwd=self._root,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8"},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if result.returncode:
+            pytest.fail(result.stderr + result.stdout, pytrace=False)
+        print(result.stderr + result.stdout)

@@ -101,6 +101,13 @@ class TargetOptions:
     color_bits: int | None = None
     int_bits: int | None = None
 
+    def flags(self) -> list[str]:
+        """Those that were given, as they would be typed."""
+        flags = [part for port in self.ports for part in ("--port", port)]
+        values = {"--lib": self.lib, "--color-bits": self.color_bits, "--int-bits": self.int_bits}
+        flags += [part for flag, value in values.items() if value for part in (flag, str(value))]
+        return [*flags, "--no-display"] if self.no_display else flags
+
     def targets(self, timeout: float | None) -> "list[Target]":
         from conformance.subjects.outside.port import DEFAULT_TIMEOUT_SECONDS
         from conformance.subjects.targets import choose_targets, outside_port
@@ -126,7 +133,7 @@ def single_option(flag: str, **attributes: Any) -> Callable[[Command], Command]:
 
 
 def baseline_option(purpose: str) -> Callable[[Command], Command]:
-    return single_option("--baseline", type=PATH, metavar="TRACE", help=purpose)
+    return single_option("--baseline", type=PATH, metavar="PATH", help=purpose)
 
 
 def _pairs(
@@ -267,10 +274,10 @@ target_options = _gathered(
 )
 
 
-def trace_path(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
+def trace_name(path: Path) -> Path:
     """Sources are told apart by extension, and `-o game.py` must not cost anyone a game."""
-    if path and path.suffix.lower() != ".jltrace":
-        raise click.BadParameter("a trace's name ends in .jltrace")
-    if path and path.is_dir():
-        raise click.BadParameter(f"{path} is a folder")
+    if path.suffix.lower() != ".jltrace":
+        raise click.UsageError(f"{path}: a trace's name ends in .jltrace")
+    if path.is_dir():
+        raise click.UsageError(f"{path} is a folder")
     return path

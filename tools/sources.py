@@ -205,6 +205,8 @@ def say_remarks(sources: Sequence[Source], recording: Recording) -> None:
 
 
 def read_baseline(path: Path) -> Stored:
+    if path.is_dir():
+        raise InputError("this is a folder, and here the baseline must be one trace", path)
     if not path.exists():
         raise InputError("the baseline does not exist; make it with `joey record`", path)
     recording = TraceSource(printable(str(path)), SourceOptions(), path).record()

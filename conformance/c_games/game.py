@@ -24,7 +24,7 @@ class CBuild:
     folders: tuple[Path, ...]  # those of its sources
     # An error is kept for the run, so that one build's failing is a disagreement like any other.
     outcome: Image | InputError = field(compare=False)
-    repeatable = True  # one process can run it again and again, each time from a clean start
+    repeatable = True
 
     @property
     def traits(self) -> tuple[str, ...]:

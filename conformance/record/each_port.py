@@ -32,7 +32,7 @@ USUAL_PORT = "hosted"
 class Files(Enum):
     """What becomes of the files that a program writes."""
 
-    KEEP = auto()  # those of one run, unless it saved a surface, which suits no other port
+    KEEP = auto()  # those of one run, where that can do no harm
     UNDO = auto()
     REFUSE = auto()  # other programs are running: `WantsToWrite` is raised
 
@@ -53,7 +53,15 @@ def runs_on(
             twins = [port for port in ports if runs.builds[port] == runs.builds[run.ports[0]]]
             run.ports += ports_alike(run, twins[1:])
         covered = {port for run in made for port in run.ports}
-        return made + runs.make([port for port in ports if port not in covered])
+        made += runs.make([port for port in ports if port not in covered])
+        runs.keeps_files = files is Files.KEEP and all(_is_harmless(run, made[0]) for run in made)
+        return made
+
+
+def _is_harmless(run: Run, first: Run) -> bool:
+    """Whether its files can stay: a surface file suits no other port, and a failure must recur."""
+    is_usual = run.recording.hashes == first.recording.hashes
+    return is_usual and not (run.error or run.evidence.saved_a_surface)
 
 
 def ports_to_run(targets: Sequence[Target], favorite: str = USUAL_PORT) -> list[str]:
@@ -82,24 +90,24 @@ class _Runs:
         self._runners = {port: Runner(program, self.builds[port], port, play) for port in ports}
         self._loud = None if quiet else ports[0]
         self._files = files
+        self._keeps_processes = play.keeps_process  # which a refused write would end
         self._cancel = cancel
-        self._last: Run | None = None  # the run whose changes to files are still in place
+        self.keeps_files = False
 
     def __enter__(self) -> "_Runs":
         self._journal = Journal.temporary()
         return self
 
-    def __exit__(self, error: object, *_: object) -> None:
-        is_harmless = self._last and not self._last.evidence.saved_a_surface
-        if not (self._files is Files.KEEP and is_harmless and error is None):
+    def __exit__(self, *exception: object) -> None:
+        if not self.keeps_files:
             self._journal.undo()
         self._journal.discard()
 
     def make(self, ports: list[str]) -> list[Run]:
         runs: dict[str, Run | None] = dict.fromkeys(ports)
-        if self._files is Files.REFUSE:
+        if self._files is Files.REFUSE:  # and so the other cores are busy
             return [self._run(port, may_write=False) for port in ports]
-        if len(ports) > 1 and self._journal.is_empty:
+        if len(ports) > 1 and self._journal.is_empty and not self._keeps_processes:
             runs = dict(zip(ports, self._side_by_side(ports), strict=True))
         return [run or self._alone(port) for port, run in runs.items()]
 
@@ -118,8 +126,7 @@ class _Runs:
 
     def _alone(self, port: str) -> Run:
         self._journal.undo()
-        self._last = self._run(port, may_write=True)
-        return self._last
+        return self._run(port, may_write=True)
 
     def _run(self, port: str, may_write: bool) -> Run:
         quiet = port != self._loud

@@ -48,6 +48,11 @@ class Job:
     journal: Path | None = None  # a folder for copies of the files that it changes
     may_write: bool = True  # if not, it halts at its first change to a file
     quiet: bool = False
+    keeps_process: bool = False  # for another job of the same build
+
+
+class _PastLimit(BaseException):
+    pass
 
 
 class Channel:
@@ -55,7 +60,7 @@ class Channel:
 
     def __init__(self) -> None:
         incoming = os.fdopen(os.dup(0), "rb")
-        self.job: Job = pickle.load(incoming)
+        self._start(pickle.load(incoming))
         self._outgoing = os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 0)
@@ -64,11 +69,20 @@ class Channel:
         os.dup2(2, 1)
         self._lock = threading.RLock()
         self._steps: list[tuple[object, ...]] = []
-        self._time = KeyTime()
         self._closed = False
-        self._answers: SimpleQueue[set[str]] = SimpleQueue()
-        self.recorder = Recorder(self.send_step, self.held_keys, self.job.port, self.send_remark)
+        self._answers: SimpleQueue[Any] = SimpleQueue()
         threading.Thread(target=self._listen, args=[incoming], daemon=True).start()
+
+    def _start(self, job: Job) -> None:
+        self.job, self._time = job, KeyTime()
+        self.recorder = Recorder(self.send_step, self.held_keys, job.port, self.send_remark)
+
+    def wait_for_next_job(self) -> bool:
+        self.recorder.interrupt = None
+        self.send(FINISHED)
+        if job := self._wait_for_parent():
+            self._start(job)
+        return bool(job)
 
     def send(self, kind: int | None = None, value: object = None) -> None:
         """The steps so far, and then any message."""
@@ -88,6 +102,8 @@ class Channel:
         if step.call in (PRESENT, WAIT) or len(self._steps) >= _BATCH_STEPS:
             self.send()
             if self.job.frame_limit is not None and self._time.frames > self.job.frame_limit:
+                if self.job.keeps_process:
+                    raise _PastLimit
                 self._wait_for_parent()
 
     def send_remark(self, remark: Remark) -> None:
@@ -114,10 +130,10 @@ class Channel:
         if self.job.keys is not None:
             return self.job.keys.held(self._time)
         self.send(ASK_KEYS)
-        return self._wait_for_parent()
+        return set(self._wait_for_parent() or ())
 
-    def _wait_for_parent(self) -> set[str]:
-        return set() if self._closed else self._answers.get()
+    def _wait_for_parent(self) -> Any:
+        return None if self._closed else self._answers.get()
 
     def _listen(self, incoming: BinaryIO) -> None:
         with suppress(EOFError):
@@ -128,7 +144,7 @@ class Channel:
         # The parent is done, or has died. Let the program's `finally` blocks run, then make sure.
         self._closed = True
         (self.recorder.interrupt or _thread.interrupt_main)()
-        self._answers.put(set())
+        self._answers.put(None)
         time.sleep(UNWIND_SECONDS)
         kill_with_descendants(os.getpid())
 
@@ -148,14 +164,19 @@ def kill_with_descendants(leader: int) -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, lambda *_: sys.exit())
     channel = Channel()
-    job, recorder = channel.job, channel.recorder
-    journal = Journal(job.journal) if job.journal else None
-    watch = Surroundings(recorder, journal, partial(channel.send, READ), channel.before_change)
-    watch.__enter__()  # and never left, since the program's exit handlers are part of the run
-    random.seed(job.seed)
     # This runs last: after the program's threads have ended, and after its own handlers.
     atexit.register(channel.finish)
-    try:
-        job.build.run(recorder, job.arguments)
-    except InputError as error:
-        recorder.remark(error)
+    while True:
+        job, recorder = channel.job, channel.recorder
+        journal = Journal(job.journal) if job.journal else None
+        watch = Surroundings(recorder, journal, partial(channel.send, READ), channel.before_change)
+        watch.__enter__()  # and not left at the end, since exit handlers are part of the run
+        random.seed(job.seed)
+        try:
+            with suppress(_PastLimit):
+                job.build.run(recorder, job.arguments)
+        except InputError as error:
+            recorder.remark(error)
+        if not (job.keeps_process and channel.wait_for_next_job()):
+            return
+        watch.__exit__()

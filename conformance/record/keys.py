@@ -49,6 +49,9 @@ class Keys:
         """Of a change."""
         return self.changes[-1][0].frames if self.changes else 0
 
+    def up_to(self, frame: int) -> "Keys":
+        return Keys(tuple(change for change in self.changes if change[0].frames <= frame))
+
     def held(self, time: KeyTime) -> set[str]:
         count = self._changes_by(time)
         return set(self.changes[count - 1][1] if count else ())

@@ -25,6 +25,7 @@ _START_HOST = (
 )
 # A process of its own group does not get the terminal's Ctrl-C, which would look like a crash.
 _OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+_idle: dict[object, list[subprocess.Popen[bytes]]] = {}  # by build
 
 
 class Stuck(InputError):
@@ -42,6 +43,7 @@ def program_steps(
     held_keys: Callable[[], set[str]] = set,
     patience: float | None = None,
     cancel: threading.Event | None = None,
+    folder: Path | None = None,
 ) -> Generator[Step, None, None]:
     """Run the job for as long as this is read. Closing the generator ends it.
 
@@ -49,15 +51,9 @@ def program_steps(
     goes that many seconds without a present is an error. Another thread can set `cancel` to end
     the program, which the reader then sees as an error too.
     """
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-u", "-c", _START_HOST],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={"PYTHONHASHSEED": str(job.seed), **os.environ, PORT_VARIABLE: job.port},
-        start_new_session=True,
-        creationflags=_OWN_GROUP,
-    )
-    assert child.stdin and child.stdout
+    child = (job.keeps_process and _idle_process(job)) or _start_process(job, folder)
+    assert child.stdout
+    presents, is_ending, is_idle = 0, False, False
     watchdog = _Watchdog(child, patience, cancel)
     try:
         _tell(child, job)
@@ -69,7 +65,8 @@ def program_steps(
             match kind:
                 case host.STEPS:
                     if value[-1][0] == PRESENT:
-                        watchdog.last_present = time.monotonic()
+                        watchdog.last_present, presents = time.monotonic(), presents + 1
+                        is_ending = job.frame_limit is not None and presents > job.frame_limit
                     for call, args, origin, answer in value:
                         yield Step(call, args, _origin(origin), answer)
                 case host.ASK_KEYS:
@@ -91,8 +88,10 @@ def program_steps(
                     cause = f"{_overdue(patience)}\n  {value.cause}"
                     raise Stuck(cause, value.file, value.line)
                 case host.ERROR:
+                    is_ending = True
                     raise value
                 case host.FINISHED:
+                    is_idle = job.keeps_process
                     return
         status = child.wait()
         if watchdog.fired:
@@ -100,16 +99,53 @@ def program_steps(
         how = signal.strsignal(-status) if status < 0 else f"status {status}"
         raise InputError(f"the program's process ended abruptly: {how}", program)
     finally:
+        if job.keeps_process and is_ending and not is_idle:
+            with suppress(EOFError, pickle.UnpicklingError):
+                while not is_idle:
+                    is_idle = pickle.load(child.stdout)[0] == host.FINISHED
         watchdog.stop.set()
-        child.stdout.close()
-        try:
-            with suppress(OSError):
-                child.stdin.close()  # which tells it to end
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(host.UNWIND_SECONDS)
-        finally:
-            host.kill_with_descendants(child.pid)
-            child.wait()
+        if is_idle and not watchdog.fired:
+            _idle.setdefault(job.build, []).append(child)
+        else:
+            _end_process(child)
+
+
+def _start_process(job: host.Job, folder: Path | None) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-u", "-c", _START_HOST],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        cwd=folder,
+        env={"PYTHONHASHSEED": str(job.seed), **os.environ, PORT_VARIABLE: job.port},
+        start_new_session=True,
+        creationflags=_OWN_GROUP,
+    )
+
+
+def _idle_process(job: host.Job) -> subprocess.Popen[bytes] | None:
+    with suppress(KeyError, IndexError):
+        return _idle[job.build].pop()
+    return None
+
+
+def _end_process(child: subprocess.Popen[bytes]) -> None:
+    assert child.stdin and child.stdout
+    child.stdout.close()
+    try:
+        with suppress(OSError):
+            child.stdin.close()  # which tells it to end
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(host.UNWIND_SECONDS)
+    finally:
+        host.kill_with_descendants(child.pid)
+        child.wait()
+
+
+def end_idle_processes() -> None:
+    """Those that are left end by themselves when this process does."""
+    while _idle:
+        for child in _idle.popitem()[1]:
+            _end_process(child)
 
 
 def _overdue(patience: float | None) -> str:

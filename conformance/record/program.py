@@ -14,6 +14,10 @@ class Build(Protocol):
     def traits(self) -> tuple[str, ...]:
         """What sets it apart from other builds, such as "big-endian"."""
 
+    @property
+    def repeatable(self) -> bool:
+        """Whether one process can run it again and again, each time from a clean start."""
+
     def run(self, recorder: Recorder, arguments: Sequence[str]) -> None:
         """Make its calls on `recorder.machine()`. A crash or a misuse raises `InputError`."""
 

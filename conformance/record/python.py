@@ -24,6 +24,7 @@ class PythonProgram:
     name: str
     path: Path
     traits = ()
+    repeatable = False
 
     @property
     def files(self) -> list[Path]:

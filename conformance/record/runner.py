@@ -33,6 +33,8 @@ class Play:
     frames: int = DEFAULT_PROGRAM_FRAMES
     patience: float = DEFAULT_PATIENCE_SECONDS
     seed: int = field(default_factory=lambda: random.randrange(2**32))
+    folder: Path | None = None  # to run in, if not the working folder
+    keeps_process: bool = False  # if the build allows, since many more plays will follow
 
 
 class Runner:
@@ -55,9 +57,11 @@ class Runner:
         self._ending, self._error = Ending.FINISHED, None
         job = Job(
             self._build, self._port, play.arguments, play.keys, play.frames, play.seed,
-            journal, may_write, quiet,
+            journal, may_write, quiet, play.keeps_process and self._build.repeatable,
         )  # fmt: skip
-        steps = program_steps(job, self._program.path, self._evidence, set, play.patience, cancel)
+        steps = program_steps(
+            job, self._program.path, self._evidence, set, play.patience, cancel, play.folder
+        )
         with closing(steps):
             recording = Recording(
                 self._program.name, self._within_limits(steps), from_a_machine=True

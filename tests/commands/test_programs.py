@@ -139,3 +139,9 @@ print("from print"); os.write(1, b"from the descriptor")
 def test_a_program_as_other_editors_save_it(tmp_path, save):
     (tmp_path / "other.py").write_bytes(save(GAME))
     assert list(record(tmp_path / "other.py")) == list(record(write(tmp_path / "game.py", GAME)))
+
+
+def test_too_many_surfaces_are_refused_at_the_limit(tmp_path):
+    text = "from joey import *\njlInit(jlConfigT(maxSurfaces=20000))\nwhile jlSurfaceCreate(): pass"
+    with pytest.raises(InputError, match=r"game.py:3: .* the limit is 1,024 surfaces at once"):
+        record(write(tmp_path / "game.py", text))

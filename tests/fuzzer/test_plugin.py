@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -49,3 +50,49 @@ def test_the_assertion_passes_fails_and_refuses_to_check_nothing(gcc, tmp_path):
         assert_ports_agree(draw, lib=build(gcc, tmp_path, source_with(FAULTS["high nibble kept"])))
     with pytest.raises(AssertionError, match="made no jl call"):
         assert_ports_agree(lambda stage: None)
+
+
+def main(argv=None):
+    jl.jlInit()
+    for _ in range(3):
+        jl.jlDrawPixel(jl.jlStageGet(), len(jl.keys()), 0, 15)
+        jl.jlStagePresent()
+    jl.jlShutdown()
+    sys.exit(0)
+
+
+@pytest.mark.parametrize("game", [main, lambda stage: main()])
+def test_the_assertion_takes_a_games_own_main(game):
+    assert_ports_agree(game)
+
+
+def test_an_endless_main_is_cut_off_and_says_so():
+    def endless():
+        jl.jlInit()
+        while True:
+            jl.jlStagePresent()
+
+    with pytest.warns(UserWarning, match="only 600 frames were checked"):
+        assert_ports_agree(endless, ["iigs"])
+
+
+@pytest.mark.parametrize(
+    "question",
+    [jl.jlFrameCount, lambda: len(os.environ["JOEY_PORT"]), lambda: jl.screenshot().max()],
+)
+def test_the_assertion_runs_a_function_on_each_port_that_it_can_tell_apart(question):
+    def draw(stage):
+        jl.jlSurfaceClear(stage, 7)
+        jl.jlStagePresent()
+        jl.jlStagePresent()
+        jl.jlDrawPixel(stage, question() if jl.keys() else 0, 0, 1)
+        jl.jlStagePresent()
+
+    assert_ports_agree(draw, ["st", "hosted"])
+    with pytest.raises(AssertionError, match="st parts from hosted at call"):
+        assert_ports_agree(draw, ["st", "hosted"], keys="2:a")
+
+
+def test_an_error_on_every_port_is_the_functions_own():
+    with pytest.raises(ZeroDivisionError):
+        assert_ports_agree(lambda stage: jl.screenshot().size // 0)

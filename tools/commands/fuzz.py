@@ -6,17 +6,25 @@ import click
 from tools.art_options import color_bits_option
 from tools.options import (
     FOLDER,
+    PATH,
     SECONDS,
+    ProgramCommand,
+    SourceOptions,
     TargetOptions,
     jobs_option,
     json_option,
+    play_options,
     seed_option,
     target_options,
+    timeout_option,
 )
 from tools.status import Status
 
 
-@click.command()
+@click.command(cls=ProgramCommand)
+@click.argument("program", type=PATH, required=False)
+@click.option("--press", metavar="A,B", help="The keys to play a program with.")
+@play_options
 @target_options
 @color_bits_option
 @click.option("--calls", metavar="A,B", help="Judge only these calls, such as paste,snap.")
@@ -27,7 +35,7 @@ from tools.status import Status
     metavar="S",
     help="Search for this long, in place of the fixed amount of work.",
 )
-@click.option("--timeout", type=SECONDS, metavar="S", help="For one call of the library (2).")
+@timeout_option
 @click.option("--exhaustive", is_flag=True, help="Try every clip instead of sampling.")
 @jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -42,11 +50,13 @@ from tools.status import Status
 )
 @json_option
 def fuzz(
+    program: Path | None,
+    press: str | None,
+    options: SourceOptions,
     chosen: TargetOptions,
     calls: str | None,
     seed: int,
     seconds: float | None,
-    timeout: float | None,
     exhaustive: bool,
     jobs: int | None,
     scheduler: str | None,
@@ -54,7 +64,20 @@ def fuzz(
     suite: Path | None,
     as_json: bool,
 ) -> Status:
-    """Search for a disagreement, and shrink it."""
+    """Search for a disagreement, and shrink it.
+
+    With a PROGRAM, play it at random. With none, make random calls on the ports or a library.
+    """
+    if program:
+        if calls or exhaustive or suite:
+            raise click.UsageError("--calls, --exhaustive and --suite are not for a program")
+        from tools.fuzz.playing import RandomPlay
+
+        playing = RandomPlay(program, options, chosen)
+        playing.search(press, seed, seconds, jobs, scheduler)
+        return playing.report(out, as_json)
+    if press or options.frames or options.arguments or options.c_flags():
+        raise click.UsageError("--press, --frames and a game's own options go with a PROGRAM")
     from conformance.fuzz.exhaustive import RECTANGLE_CALLS
     from conformance.fuzz.plan import make_plan
     from conformance.fuzz.workers import start_workers
@@ -66,7 +89,7 @@ def fuzz(
         raise click.UsageError("--color-bits goes with --lib")
     named = [] if calls is None else [call_named(call) for call in calls.split(",")]
     judged = named or (RECTANGLE_CALLS if exhaustive else ())
-    plan = make_plan(chosen.targets(timeout), judged, display=not chosen.no_display)
+    plan = make_plan(chosen.targets(options.timeout), judged, display=not chosen.no_display)
     with start_workers(jobs, scheduler) as workers:
         if exhaustive:
             outcome = search_exhaustively(plan, workers)

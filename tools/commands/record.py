@@ -10,7 +10,7 @@ from tools.options import (
     force_option,
     single_option,
     source_options,
-    trace_path,
+    trace_name,
 )
 from tools.status import Status
 from tools.terminal import say
@@ -18,14 +18,14 @@ from tools.terminal import say
 
 @click.command(cls=ProgramCommand)
 @click.argument("source", type=PATH, required=False)
-@click.option("-o", "--output", type=PATH, metavar="TRACE", required=True, callback=trace_path)
-@baseline_option("Play the keys of this trace, to renew it after an intended change.")
+@click.option("-o", "--output", type=PATH, metavar="TRACE", help="By default, the baseline.")
+@baseline_option("Renew this trace, or each in this folder, with its own keys and arguments.")
 @single_option("--port", metavar="P", help="The port whose run is stored (hosted).")
 @force_option
 @source_options
 def record(
     source: Path | None,
-    output: Path,
+    output: Path | None,
     baseline: Path | None,
     port: str | None,
     force: bool,
@@ -34,6 +34,13 @@ def record(
     """Store a source as a trace, for use as a baseline."""
     from tools.verify.recording import Request
 
-    for line in Request(source, options, port, force).record(output, baseline):
+    request, output = Request(source, options, port, force), output or baseline
+    if output is None:
+        raise click.UsageError("give -o TRACE for a new trace, or --baseline to renew one")
+    if baseline and baseline.is_dir():
+        from tools.verify.suite import renew_suite
+
+        return renew_suite(request, baseline, output)
+    for line in request.record(trace_name(output), baseline):
         say(line)
     return Status.AGREEMENT

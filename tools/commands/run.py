@@ -9,15 +9,13 @@ from tools.options import (
     force_option,
     play_options,
     single_option,
-    trace_path,
+    trace_name,
 )
 
 
 @click.command(cls=ProgramCommand)
 @click.argument("program", type=PATH)
-@click.option(
-    "-o", "--output", type=PATH, metavar="TRACE", callback=trace_path, help="Record the play."
-)
+@click.option("-o", "--output", type=PATH, metavar="TRACE", help="Record the play.")
 @single_option("--port", metavar="P", help="The machine to play on (hosted).")
 @force_option
 @play_options
@@ -35,4 +33,4 @@ def run(
     from conformance.subjects.targets import port_target
     from tools.play.window import play
 
-    play(program, port_target(port or "hosted").port, options, output, force)
+    play(program, port_target(port or "hosted").port, options, output and trace_name(output), force)

@@ -22,7 +22,7 @@ from tools.terminal import complain
 
 @click.command(cls=ProgramCommand)
 @click.argument("sources", metavar="[SOURCE]...", type=PATH, nargs=-1)
-@baseline_option("Also compare each frame with this.")
+@baseline_option("Also compare each frame with this trace, or with each in a folder.")
 @click.option("--strict", is_flag=True, help="Fail on a portability note too.")
 @click.option("--emulators", is_flag=True, help="Also show a frame on independent emulators.")
 @click.option("--frame", type=click.IntRange(min=0), metavar="N", help="That frame (the last).")
@@ -57,6 +57,14 @@ def verify(
         targets = chosen.targets(options.timeout)
         emulated = emulated_targets(targets) if emulators else []
         manner = Manner(strict, display=not chosen.no_display)
+        if baseline and baseline.is_dir():
+            if emulators:
+                raise click.UsageError("--emulators goes with one baseline, not with a folder")
+            from tools.verify.suite import check_suite
+
+            return check_suite(
+                sources or [None], options, targets, manner, baseline, report, as_json
+            )
         verdict = verify_paths(sources or [None], options, targets, baseline, manner)
         for source in verdict.sources if emulated else []:
             check_on_emulators(source, emulated, frame)

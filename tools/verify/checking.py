@@ -1,7 +1,8 @@
 """The work of `joey verify`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -30,6 +31,7 @@ from tools.verify.sharing_out import replay_here, replay_on_all_cores
 from tools.verify.verdict import SourceResult, Verdict
 
 _NAMED_FILES = 3
+_NO_TURN = nullcontext()
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,11 @@ class Manner:
 
     strict: bool = False
     display: bool = True  # whether a library's display must be judged
-    in_a_suite: bool = False  # so the program prints nothing, and the other cores are taken
+    quiet: bool = False  # the program's prints are dropped
+    one_core: bool = False
     files: Files | None = None  # in place of the source's own choice
+    turn: AbstractContextManager[object] = _NO_TURN  # held while a program runs
+    seed: int | None = None  # of a Python program's randomness
 
 
 def verify_paths(
@@ -55,7 +60,9 @@ def verify_paths(
     if stored and len(paths) > 1 and len(sources) > 1:
         raise InputError("a baseline belongs to one source, so give only one")
     for program in programs:
-        program.quiet, program.files = manner.in_a_suite, manner.files or program.files
+        program.quiet, program.files = manner.quiet, manner.files or program.files
+        if manner.seed is not None:
+            program.play = replace(program.play, seed=manner.seed)
     ports = ports_to_run(targets, stored.header.port if stored else USUAL_PORT)
     results = [_verify_source(source, ports, targets, manner) for source in sources]
     verdict = Verdict(results, None, manner.strict, [])
@@ -79,17 +86,19 @@ def verify_paths(
 def _verify_source(
     source: Source, ports: list[str], targets: Sequence[Target], manner: Manner
 ) -> SourceResult:
-    runs = source.runs(ports)
-    replay_all = replay_here if manner.in_a_suite else replay_on_all_cores
+    with manner.turn:
+        runs = source.runs(ports)
+    replay_all = replay_here if manner.one_core else replay_on_all_cores
     check = verify_runs(runs, targets, replay_all)
     result = SourceResult(check, [] if runs[0].error else source.remarks(check.recording))
     if isinstance(source, ProgramSource):
-        refuse_unrepeatable(source, check)
+        with manner.turn:
+            _refuse_unrepeatable(source, check)
         result.last_key_frame = source.last_key_frame
     return result
 
 
-def refuse_unrepeatable(source: ProgramSource, check: Verification) -> None:
+def _refuse_unrepeatable(source: ProgramSource, check: Verification) -> None:
     """A program that differs from itself must not be blamed on a port."""
     parting = next((each for each in check.partings if each.is_unexplained), None)
     if parting:
