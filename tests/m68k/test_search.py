@@ -48,7 +48,7 @@ def test_a_planted_fault_is_caught_and_shrunk(joey, build_port, name, seed):
         name,
         seed,
         result["seconds"],
-        failure and (failure["length"], failure["detail"], failure["python"]),
+        failure and (failure["length"], failure["found"], failure["python"]),
     )
     assert failure["length"] <= 5
-    assert re.search(fault.said, failure["detail"])
+    assert re.search(fault.said, failure["found"])
