@@ -38,7 +38,7 @@ def test_the_python_blocks_run(page, examples, tmp_path):
 @pytest.mark.system
 @pages_with("sh")
 def test_the_commands_run(page, examples, tmp_path, need_program):
-    """Every line that starts with `joey` or `cc`, except those that open a window or take long."""
+    """Every line that starts with `joey` or a compiler, unless it opens a window or takes long."""
     shutil.copytree(examples, tmp_path / "examples")
     if programs := blocks(page, "python"):
         (tmp_path / "game.py").write_text(programs[0], "utf-8")
@@ -46,7 +46,9 @@ def test_the_commands_run(page, examples, tmp_path, need_program):
     unsuitable = r"joey (view|run|bench|examples|selftest)|--exhaustive|--scheduler|play\.jltrace"
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for line in lines:
-        if re.match(r"(joey|cc) ", line) and not re.search(unsuitable, line):
+        if line.startswith("m68k-"):
+            need_program(line.split()[0])
+        if re.match(r"(joey|cc|m68k-\S+) ", line) and not re.search(unsuitable, line):
             quick = line.replace("joey fuzz", "joey fuzz --seconds 1")
             result = subprocess.run(
                 [need_program("sh"), "-c", quick],

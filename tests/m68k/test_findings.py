@@ -26,3 +26,16 @@ def test_a_fault_is_named_and_placed(build_port, name):
 
 def test_the_example_passes_the_same_calls(st_port):
     assert judge(st_port, [step for fault in PLANTED.values() for step in fault.steps]) is None
+
+
+def test_running_out_of_heap_is_no_leak_and_leaves_room_for_other_calls(build_port):
+    scratch = "void *volatile p = malloc(99999); if (!p) return false; free(p);"
+    opening = 'FILE *file = fopen(path, "wb");'
+    path = build_port((opening, scratch + opening), flags=["-O1"])
+    port = outside_port(path, 2, 4, None).opened()
+    assert (
+        first_disagreement(
+            [*START, Step("runOut"), Step("jlSurfaceSaveFile", (1, 0))], [port.start()]
+        )
+        is None
+    )

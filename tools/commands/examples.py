@@ -6,18 +6,23 @@ from tools.options import PATH
 from tools.terminal import say
 
 
+def installed_examples() -> Path:
+    from importlib.metadata import distribution
+
+    return Path(str(distribution("joey").locate_file("joey-examples")))
+
+
 @click.command()
 @click.argument("folder", type=PATH, default="examples")
 def examples(folder: Path) -> None:
     """Copy the examples into a new folder (./examples)."""
     import tempfile
-    from importlib.metadata import distribution
 
     from joey.errors import InputError
 
     if folder.exists():
         raise InputError("this exists already; name a new folder", folder)
-    installed = Path(str(distribution("joey").locate_file("joey-examples")))
+    installed = installed_examples()
     contents = {
         file.relative_to(installed): file.read_bytes()
         for file in installed.rglob("*")

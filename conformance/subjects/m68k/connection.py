@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from machine68k import Register
 
-from conformance.api.calls import API_CALLS, CALLS, READ_DISPLAY
+from conformance.api.calls import API_CALLS, CALLS, CREATE, READ_DISPLAY
 from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.machine_code.libc import Files
 from conformance.machine_code.libc.files import MAX_FILE_SIZE
@@ -21,6 +21,7 @@ from joey.errors import InputError
 
 CYCLES_FOR_EACH_PIXEL = 1_000  # of a rectangle, added to the time that a call may take
 MOST_CHECKED_ROUNDS = 256  # of a stretch of a loop. Longer ones run at full speed
+SURFACE_QUOTA_BYTES = 3 * 2**20  # creates run out here, so that other calls still have room
 _GUARD = bytes(range(128, 256)) * 4  # no byte of it is a colour index
 _RESULT_MASKS = {"void": 0, "bool": 0xFF, "uint8_t": 0xFF, "uint16_t": 0xFFFF}
 _PASSED = {
@@ -94,8 +95,7 @@ class M68kConnection(Connection):
     def holdings(self) -> tuple[int, int]:
         """A leak must not seem to level off just because it has filled the heap."""
         heap = self.computer.heap
-        heap_bytes = heap.refused_bytes + sum(block.size for block in heap.live.values())
-        return heap_bytes, len(self.computer.library.files.left_open)
+        return heap.held_bytes + heap.refused_bytes, len(self.computer.library.files.left_open)
 
     def ration(self, failing_allocation: int, disk_room: int | None) -> bool:
         self._failing_allocation = failing_allocation
@@ -128,6 +128,7 @@ class M68kConnection(Connection):
         pixels = values.get("w", 0) * values.get("h", 0) if lent else 0
         function = computer.image.function(name)
         assert function
+        computer.heap.quota = SURFACE_QUOTA_BYTES if name == CREATE else None
         computer.heap.until_failure = self._failing_allocation
         computer.processor.call(function, stack, self._most_cycles + CYCLES_FOR_EACH_PIXEL * pixels)
         output = lent.take_back() if lent else None

@@ -172,19 +172,24 @@ class _WatchedHeap(Heap):
     def __init__(self, bus: Bus, model: DataModel) -> None:
         super().__init__(_AllMemory(bus, model), HEAP.start, len(HEAP))
         self._bus = bus
+        self.held_bytes = 0
         self.refused_bytes = 0  # for want of room
+        self.quota: int | None = None  # of held bytes, past which an allocation is to fail
         self.until_failure = 0  # allocations, counting the one that is to fail; 0 if none is
 
     def allocate(self, size: int) -> int:
         self.until_failure -= 1
-        if self.until_failure == 0:
+        if self.until_failure == 0 or (self.quota and self.held_bytes + size > self.quota):
             return 0
         if address := super().allocate(size):
             self._bus.allow(range(address, address + size))
+            self.held_bytes += size
         else:
             self.refused_bytes += size
         return address
 
     def free(self, address: int) -> None:
-        self._bus.forbid(range(address, address + self.block(address).size))
+        size = self.block(address).size
+        self._bus.forbid(range(address, address + size))
+        self.held_bytes -= size
         super().free(address)
