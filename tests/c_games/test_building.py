@@ -75,7 +75,7 @@ def test_a_file_as_another_machine_saved_it(game, capsys, line_end):
     lines = [b"\xef\xbb\xbf#include <stdio.h>", b"/* caf\xe9 */", b"int main(void) {"]
     lines += [b'printf("%d\\n", (unsigned char)"\xe9"[0]);', b"exit(3); }"]
     for run in game("", {"game.c": b"", "é 1.c": line_end.join(lines)}).runs():
-        assert str(run.error) == "é 1.c:5: the game exited with status 3"
+        assert str(run.error) == "é 1.c:5: the game exited with status 3, after printing '233'"
     assert capsys.readouterr().out == 4 * "233\n"
 
 

@@ -28,6 +28,7 @@ from conformance.record.recorder import Recorder
 from conformance.trace.step import Origin
 from joey.errors import InputError
 
+_PRINTED_KEPT = 200
 _INTERRUPTED = "it was still running here"
 
 
@@ -40,10 +41,6 @@ def _processor(cpu: Cpu, image: Image, regions: list[Region]) -> Processor:
     from conformance.c_games.run.emulated import EmulatedProcessor
 
     return EmulatedProcessor(cpu, image, regions)
-
-
-def _show(text: bytes) -> None:
-    sys.stdout.buffer.write(text)
 
 
 class Execution:
@@ -71,7 +68,7 @@ class Execution:
         self._process = Process(
             memory,
             self._heap,
-            Files(find, _show),
+            Files(find, self._show),
             image.symbols.addresses["joey_errno"],
             c_model=model,
             arguments=arguments,
@@ -104,6 +101,10 @@ class Execution:
         self._mailbox.serve(self._process)
         if self._is_interrupted:
             raise Fault(_INTERRUPTED)
+
+    def _show(self, text: bytes) -> None:
+        sys.stdout.buffer.write(text)
+        self._process.printed = (self._process.printed + text)[-_PRINTED_KEPT:]
 
     def _interrupt(self) -> None:
         self._is_interrupted = True

@@ -33,6 +33,12 @@ class Process(Library):
     recorder: Recorder
     jl: JlCalls
     microseconds_spent: int = 0  # asleep, or in asking the time
+    printed: bytes = b""  # the end of it
+
+    def gave_up(self, how: str) -> Fault:
+        """Only one run's output is shown, so its last words go with the error."""
+        lines = self.printed.decode(errors="replace").strip().splitlines()
+        return Fault(f"the game {how}" + (f", after printing {lines[-1]!r}" if lines else ""))
 
 
 @serves("char **joey_arguments(void)")
@@ -54,12 +60,12 @@ def argument_types(process: Process, is_scan: int, template: int) -> int:
 @serves("void joey_exit(int)", "void _Exit(int)")
 def exit_game(process: Process, status: int) -> NoReturn:
     process.heap.check_guards()
-    raise Fault(f"the game exited with status {status}") if status else Exit
+    raise process.gave_up(f"exited with status {status}") if status else Exit
 
 
 @serves("void abort(void)")
 def abort(process: Process) -> NoReturn:
-    raise Fault("the game called abort()")
+    raise process.gave_up("called abort()")
 
 
 @serves("void joey_assertion_failed(const char *)")

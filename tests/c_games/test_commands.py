@@ -1,0 +1,170 @@
+"""Every command takes a C game."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from joey.errors import InputError
+from tools.options import SourceOptions
+from tools.stepper.state.loading import load
+
+MAIN = """
+#include <joey/joey.h>
+#include <speed.h>
+void draw(int x);
+int main(int argc, char **argv) {
+    int x = argc;
+    jlInit(NULL);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        x += SPEED * joeyKeyDown("right");
+        draw(x);
+        jlWaitVBL();
+        jlStagePresent();
+    }
+}
+"""
+DRAW = "#include <joey/joey.h>\nvoid draw(int x) { jlDrawPixel(jlStageGet(), x, 0, 15); }\n"
+GAME = ["draw.c", "main.c", "-I", "include", "-DFRAMES=4"]
+SAVES = """
+#include <joey/joey.h>
+#include <stdio.h>
+int main(void) {
+    int plays = 0;
+    FILE *file = fopen("plays.txt", "r+");
+    fscanf(file, "%d", &plays);
+    rewind(file);
+    fprintf(file, "%d", plays + 1);
+    jlInit(NULL);
+    jlSurfaceClear(jlStageGet(), plays);
+    jlStagePresent();
+}
+"""
+HANGS = """
+#include <joey/joey.h>
+static volatile char screen[64000];
+static void clear(void) {
+    for (int at = 0; at < 64000; at++) screen[at & 255] = 0;
+}
+int main(void) {
+    jlInit(NULL);
+    clear();
+    jlStagePresent();
+    while (HANGS_EVERYWHERE) {}
+}
+"""
+
+
+@pytest.fixture
+def several_files(tmp_path):
+    (tmp_path / "include").mkdir()
+    for name, text in {
+        "main.c": MAIN,
+        "draw.c": DRAW,
+        "include/speed.h": "#define SPEED 2",
+    }.items():
+        (tmp_path / name).write_text(text)
+
+
+def test_the_ten_line_program_fails_at_its_line(joey, examples):
+    result = joey("verify", examples / "c-overflow" / "bar.c")
+    assert result.returncode == 1
+    for wanted in (
+        "bar.c:7: 150 * 320 overflows a 16-bit int, giving -17536 instead of 48000, on iigs",
+        "jlFillRect(stage, 0, 8, 240, 8, 12) elsewhere",
+        "FAIL: the program runs differently on iigs\n",
+    ):
+        assert wanted in result.stdout
+
+
+@pytest.mark.system
+def test_the_example_passes_with_no_compiler_on_the_path(joey, examples):
+    sources = sorted((examples / "c-game").glob("*.c"))
+    keys = "12:space 14: 30:space 32:left 60:right"
+    result = joey("verify", *sources, "--frames", 200, "--keys", keys, "--strict", env={"PATH": ""})
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "all 7 ports agree" in result.stdout
+
+
+@pytest.mark.system
+def test_a_baseline_a_report_and_a_picture(joey, several_files, tmp_path):
+    assert joey("record", *GAME, "--keys", "1:right", "-o", "a.jltrace", "--", "x").returncode == 0
+    assert joey("verify", *GAME, "--baseline", "a.jltrace", "--port", "st").returncode == 0
+    assert joey("render", *GAME, "--port", "iigs", "-o", "a.png").returncode == 0
+    (tmp_path / "include" / "speed.h").write_text("#define SPEED 3")
+    result = joey("verify", *GAME, "--baseline", "a.jltrace", "--port", "st", "--report", "site")
+    assert result.returncode == 1
+    assert "draw.c:2, called from main.c:10" in result.stdout
+    assert "draw.c:2" in (tmp_path / "site" / "index.html").read_text("utf-8")
+
+
+@pytest.mark.system
+def test_each_run_finds_the_files_that_the_first_found(joey, tmp_path):
+    (tmp_path / "game.c").write_text(SAVES)
+    (tmp_path / "plays.txt").write_text("4")
+    assert joey("verify", "game.c").returncode == 0
+    assert (tmp_path / "plays.txt").read_text() == "5"
+
+
+@pytest.mark.system
+def test_a_hang_is_located(joey, tmp_path):
+    (tmp_path / "game.c").write_text(HANGS)
+    result = joey("verify", "game.c", "-DHANGS_EVERYWHERE=0", "--timeout", 4, "--json")
+    [parting] = json.loads(result.stdout)["sources"][0]["partings"]
+    assert (result.returncode, parting["ports"]) == (1, ["iigs"])
+    assert "game.c:5: 32767 + 1 overflows" in parting["seen"]
+    assert "game.c:5: no jlStagePresent in 4 s" in parting["error"]
+    assert "called from game.c:9" in parting["error"]
+    result = joey("verify", "game.c", "-DHANGS_EVERYWHERE", "--timeout", 3, "--port", "hosted")
+    assert result.returncode == 2
+    assert "game.c:11: no jlStagePresent in 3 s" in result.stderr
+
+
+@pytest.mark.system
+def test_a_crash_everywhere_is_bad_input_and_says_what_came_before(joey, tmp_path):
+    text = "int *cells[2], *volatile none;\nint main(int argc) {\nnone = cells[argc + 1];\n"
+    (tmp_path / "game.c").write_text(text + "none = 0;\nreturn *none; }")
+    result = joey("verify", "game.c")
+    assert result.returncode == 2
+    assert "game.c:5: a read or write through a NULL pointer" in result.stderr
+    assert "seen before that: game.c:3: index 2 is outside int *[2]" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "wanted"),
+    [
+        (["render", "game.py", "main.c", "-o", "a.png"], "only .c files"),
+        (["render", "main.c", "game.py", "-o", "a.png"], "only .c files"),
+        (["verify", "game.py", "-D", "A"], "only for a game in C"),
+        (["verify", "main.c", "-D", "=1"], "NAME=VALUE"),
+        (["verify", "main.c", "-I", "missing"], "missing"),
+        (["record", "main.c", "missing.c", "-o", "a.jltrace"], "missing.c"),
+        (["render", "main.c", "draw.c", "-o", "draw.c"], "draw.c"),
+    ],
+)
+def test_a_wrong_command_line(joey, several_files, tmp_path, arguments, wanted):
+    (tmp_path / "game.py").write_text("")
+    result = joey(*arguments)
+    assert result.returncode == 2 and wanted in result.stderr
+    assert (tmp_path / "draw.c").read_text() == DRAW
+
+
+def test_without_the_extra_the_message_gives_the_line_to_type(game, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ziglang", None)
+    with pytest.raises(InputError, match=r'pip install "\.\[c\]"'):
+        game("int main(void) {}")
+
+
+@pytest.mark.system
+def test_the_stepper_has_lines_and_reloads_when_a_header_is_saved(
+    several_files, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    options = SourceOptions(
+        more_files=(Path("main.c"),), include_folders=(Path("include"),), defines=("FRAMES=2",)
+    )
+    loaded = load(Path("draw.c"), options)
+    drawn = next(step for step in loaded.recording if step.call == "jlDrawPixel")
+    assert drawn.origin.lines == [("draw.c", 2), ("main.c", 10)]
+    assert {"draw.c", "main.c", str(Path("include/speed.h"))} <= set(map(str, loaded.files))
