@@ -25,7 +25,7 @@ _Line = tuple[object, bool]  # where something was seen, and whether it is only 
 
 @dataclass
 class Side:
-    """Runs that drew the same frames, and either all failed or did not."""
+    """Runs that drew the same frames, and either all failed at one place or did not fail."""
 
     runs: list[Run]
     hashes: Sequence[int]  # of each frame, by the reference
@@ -83,7 +83,7 @@ def find_partings(
     """`hashes` holds those of each run's frames. Ports are named in the given order."""
     sides: list[Side] = []
     for run, frames in zip(runs, hashes, strict=True):
-        alike = (s for s in sides if s.hashes == frames and bool(s.run.error) == bool(run.error))
+        alike = (s for s in sides if s.hashes == frames and _failed_at(s.run) == _failed_at(run))
         if side := next(alike, None):
             side.runs.append(run)
         else:
@@ -94,6 +94,10 @@ def find_partings(
     usual = max(sides, key=lambda side: (not side.run.error, 2 * len(side.ports) > len(order)))
     partings = [_Explainer(side, usual, sides).explain() for side in sides if side is not usual]
     return sorted(partings, key=lambda parting: parting.frame)
+
+
+def _failed_at(run: Run) -> tuple[str | None, int | None] | None:
+    return (run.error.file, run.error.line) if run.error else None
 
 
 class _Explainer:
@@ -207,7 +211,7 @@ class _Explainer:
         yield from (("cause", text) for text in cause)
         builds = [{run.traits for run in side.runs} for side in self.sides]
         if len(set().union(*builds)) == len(builds) > 3 and all(len(each) == 1 for each in builds):
-            if not (cause or self.parting.observations):
+            if not (cause or self.parting.observations or self.odd.run.error):
                 yield "cause", "no two builds agree, as when memory is read before it has been set"
         else:
             yield from self._traits_in_common()

@@ -1,18 +1,17 @@
 """One C file to one object.
 
-    preprocess -> (retype for a 16-bit int) -> intermediate form -> adjust it -> optimize
+    preprocess -> rewrite it for the model -> intermediate form -> adjust it -> optimize
 
 Preprocessing is done every time, since its output is what a build is cached by.
 """
 
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.c_games import sixteen_bit
-from conformance.c_games.compiler import flags, intermediate, toolchain
+from conformance.c_games.compiler import flags, intermediate, messages, toolchain
 from conformance.c_games.compiler.casts import hide_alignment
 from conformance.c_games.compiler.toolchain import INCLUDE_FOLDER, BuildError
 from conformance.c_games.image import Remark
@@ -20,16 +19,6 @@ from conformance.c_games.models import CModel
 from conformance.c_games.settings import Settings
 
 _MARKER = re.compile(r'^# \d+ "((?:[^"\\]|\\.)*)".*\n', re.MULTILINE)
-_WARNING = re.compile(r"^(.+?):(\d+): warning: (.*) \[-W([\w-]+)\]$", re.MULTILINE)
-_CLASH = re.compile(
-    r"error: (?:conflicting types for|static declaration of|redefinition of) '(\w+)'"
-)
-_MISSING_FROM_JOEYLIB = re.compile(r"error: .*'(?:joey/.*' file not found|jl[A-Z]|JL_)")
-_STUB_ADVICE = (
-    "joey has only JoeyLib's surface calls. Supply stubs for the rest: "
-    "headers in a folder named with -I, and functions in another .c file."
-)
-_ONE_LINE_EACH = ("-fno-caret-diagnostics", "-fno-show-column")
 _FROM_TEXT = ("-x", "cpp-output", "-")
 
 
@@ -54,9 +43,7 @@ def _read_source(action: str, source: Path, model: CModel, settings: Settings) -
             *("-x", "c", f".{os.sep}{name}" if name.startswith(("-", "@")) else name),
         )
     except BuildError as error:
-        if _MISSING_FROM_JOEYLIB.search(str(error)):
-            raise BuildError(f"{error}\n{_STUB_ADVICE}") from None
-        raise
+        raise messages.with_advice(error) from None
     return text.decode("latin-1")
 
 
@@ -80,15 +67,11 @@ def compile_text(text: str, source: Path, model: CModel, settings: Settings) -> 
     try:
         return _compile(text, model)
     except BuildError as error:
-        freed = _free_names(text, set(_CLASH.findall(str(error))))
+        freed = _free_names(text, messages.clashing_names(error))
         if freed != text:
             return _compile(freed, model)
         # If the file itself is at fault, the compiler says so best with the file in hand.
         _read_source("-fsyntax-only", source, model, settings)
-        if model.has_short_int:
-            raise BuildError(
-                str(error).replace(": error: ", ": error with a 16-bit int: ")
-            ) from None
         raise
 
 
@@ -125,37 +108,14 @@ def _compile(text: str, model: CModel) -> Unit:
             *(["-Wcast-align"] if model.minds_odd_addresses else []),
             *(f"-Wno-error={name}" for name in flags.HINTS),
             *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-"),
-            *_ONE_LINE_EACH,
+            *messages.ONE_LINE_EACH,
             *_FROM_TEXT,
             text=text,
         )
     except BuildError as error:
-        errors = [line for line in str(error).splitlines() if "error: " in line]
-        raise BuildError(sixteen_bit.plain_types("\n".join(errors) or str(error))) from None
+        raise messages.errors_alone(error, model) from None
     form = intermediate.adjust(made.decode("latin-1"), model)
-    remarks = tuple(_remarks(said, intermediate.checked_lines(form)))
-    code, _ = toolchain.run(
-        "clang",
-        *flags.language(model),
-        *flags.OPTIMIZER,
-        *flags.POINTER_CHECKS,
-        "-c",
-        "-o",
-        "-",
-        "-x",
-        "ir",
-        "-",
-        text=form,
-    )
-    return Unit(code, remarks, intermediate.uses_floats(form))
-
-
-def _remarks(said: str, checked_lines: set[int]) -> Iterator[Remark]:
-    for file, line, what, name in _WARNING.findall(said):
-        is_hint = name not in flags.WARNINGS
-        # A check at run time says it better, and only if the line is reached.
-        if is_hint or int(line) not in checked_lines:
-            text = re.sub(r"(?<=\d)'(?=\d)", "", sixteen_bit.plain_types(what))
-            if name == "cast-align":
-                text = re.sub(r".* to ('.*?').*", r"byte order matters in a cast to \1", text)
-            yield Remark(str(Path(file)), int(line), text, is_hint)
+    optimizer = [*flags.language(model), *flags.OPTIMIZER, *flags.POINTER_CHECKS]
+    code, _ = toolchain.run("clang", *optimizer, "-c", "-o", "-", "-x", "ir", "-", text=form)
+    remarks = messages.remarks(said, model, intermediate.checked_lines(form))
+    return Unit(code, tuple(remarks), intermediate.uses_floats(form))

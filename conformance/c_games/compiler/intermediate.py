@@ -21,7 +21,8 @@ _STRUCT_COPY = re.compile(
     r"i32 \d+, i1 \w+\).*?(, !dbg !\d+)",
     re.MULTILINE,
 )
-_CHECK_PLACE = re.compile(r"\{ ptr @\.src[.\d]*, i32 (\d+), ")
+_CHECKED_FILE = re.compile(r'^(@\.src[.\d]*) = .* c"(.*)\\00"', re.MULTILINE)
+_CHECK_PLACE = re.compile(r"\{ ptr (@\.src[.\d]*), i32 (\d+), ")
 _MAIN = re.compile(r"^define [^@]*?(void )?@main\(", re.MULTILINE)
 
 
@@ -29,8 +30,10 @@ def uses_floats(text: str) -> bool:
     return bool(_FLOAT_ARITHMETIC.search(text))
 
 
-def checked_lines(text: str) -> set[int]:
-    return set(map(int, _CHECK_PLACE.findall(text)))
+def checked_lines(text: str) -> set[tuple[str, int]]:
+    """A file whose name has to be escaped is not recognised, and gets both reports."""
+    files = dict(_CHECKED_FILE.findall(text))
+    return {(files[name], int(line)) for name, line in _CHECK_PLACE.findall(text)}
 
 
 def adjust(text: str, model: CModel) -> str:

@@ -3,7 +3,6 @@
 
 void *joey_memmove(void *, const void *, size_t), *joey_memset(void *, game_int, size_t);
 void *joey_malloc(size_t), joey_free(void *), joey_first_rand(long), joey_first_tie(void);
-game_int joey_memcmp(const void *, const void *, size_t);
 
 /* Python is quicker for more bytes than this, and it checks them against the buffer's size. */
 enum { FEW = 16 };
@@ -24,6 +23,33 @@ WEAK void *memset(void *target, game_int byte, size_t size) {
     if (size > FEW) return joey_memset(target, byte, size);
     while (size--) ((char *)target)[size] = byte;
     return target;
+}
+
+/* These write nothing, stop early as a rule, and are called in tight loops. */
+typedef const unsigned char *bytes;
+
+static game_int compare_bytes(bytes a, bytes b, size_t size, int stops_at_nul) {
+    for (; size; size--, a++, b++) {
+        if (*a != *b) return *a < *b ? -1 : 1;
+        if (stops_at_nul && !*a) break;
+    }
+    return 0;
+}
+
+WEAK game_int memcmp(bytes a, bytes b, size_t size) { return compare_bytes(a, b, size, 0); }
+WEAK game_int strncmp(bytes a, bytes b, size_t size) { return compare_bytes(a, b, size, 1); }
+WEAK game_int strcmp(bytes a, bytes b) { return compare_bytes(a, b, -1, 1); }
+
+WEAK size_t strlen(bytes text) {
+    size_t length = 0;
+    while (text[length]) length++;
+    return length;
+}
+
+WEAK bytes strchr(bytes text, game_int character) {
+    for (; *text != (unsigned char)character; text++)
+        if (!*text) return NULL;
+    return text;
 }
 
 #define IN(low, high) (c >= low && c <= high)
@@ -104,7 +130,10 @@ static void merge_sort(char *items, char *spare, size_t count, size_t size, comp
     merge_sort(right, spare, count - count / 2, size, compare);
     for (; left < middle && right < end; out += size) {
         game_int order = compare(left, right);
-        if (!order && !had_tie && joey_memcmp(left, right, size)) had_tie = 1, joey_first_tie();
+        if (!order && !had_tie && compare_bytes((bytes)left, (bytes)right, size, 0)) {
+            had_tie = 1;
+            joey_first_tie();
+        }
         char **taken = order < 0 || (!order && QSORT_IS_STABLE) ? &left : &right;
         move(out, *taken, size);
         *taken += size;

@@ -28,8 +28,13 @@ def rewrite(text: str, syntax_tree: Callable[[str], bytes]) -> str:
 def plain_types(message: str) -> str:
     """A compiler's message, with types as the game spells them."""
     message = re.sub(r" \(aka '[^']*_BitInt[^']*'\)", "", message)
-    message = message.replace("underlying type 'short'", "underlying type 'int'")
     message = message.replace("unsigned _BitInt(16)", "unsigned").replace("_BitInt(16)", "int")
     return re.sub(
         r"\b__(int|short|unsigned(?:_short)?)\b", lambda m: m[1].replace("_", " "), message
     )
+
+
+def plain_diagnostic(message: str) -> str:
+    """As `plain_types`, for a message about rewritten text, where clang's `int` is a `long`."""
+    message = re.sub(r"'(unsigned )?int'", r"'\1long'", message)
+    return plain_types(message.replace("underlying type 'short'", "underlying type 'int'"))

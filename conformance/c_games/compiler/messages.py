@@ -1,0 +1,51 @@
+"""What clang says about a game, made ready for its author."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from conformance.c_games import sixteen_bit
+from conformance.c_games.compiler import flags
+from conformance.c_games.compiler.toolchain import BuildError
+from conformance.c_games.image import Remark
+from conformance.c_games.models import CModel
+
+# For text that has been rewritten, whose columns and spelling are not the author's.
+ONE_LINE_EACH = ("-fno-caret-diagnostics", "-fno-show-column")
+
+_WARNING = re.compile(r"^(.+?):(\d+): warning: (.*) \[-W([\w-]+)\]\r?$", re.MULTILINE)
+_CLASH = re.compile(r": (?:conflicting types for|static declaration of|redefinition of) '(\w+)'")
+_MISSING_FROM_JOEYLIB = re.compile(r"error: .*'(?:joey/.*' file not found|jl[A-Z]|JL_)")
+_STUB_ADVICE = (
+    "joey has only JoeyLib's surface calls. Supply stubs for the rest: "
+    "headers in a folder named with -I, and functions in another .c file."
+)
+
+
+def with_advice(error: BuildError) -> BuildError:
+    is_joeylibs = _MISSING_FROM_JOEYLIB.search(str(error))
+    return BuildError(f"{error}\n{_STUB_ADVICE}") if is_joeylibs else error
+
+
+def errors_alone(error: BuildError, model: CModel) -> BuildError:
+    text = "\n".join(line for line in str(error).splitlines() if "error: " in line) or str(error)
+    if model.has_short_int:
+        text = sixteen_bit.plain_diagnostic(text).replace(" error: ", " error with a 16-bit int: ")
+    return BuildError(text)
+
+
+def clashing_names(error: BuildError) -> set[str]:
+    return set(_CLASH.findall(str(error)))
+
+
+def remarks(said: str, model: CModel, checked: set[tuple[str, int]]) -> Iterator[Remark]:
+    """`checked` has the lines with checks, which say it better and only if they are reached."""
+    for file, line, text, name in _WARNING.findall(said):
+        is_hint = name not in flags.WARNINGS
+        if is_hint or (file, int(line)) not in checked:
+            text = re.sub(r"(?<=\d)'(?=\d)", "", text)  # clang writes 64'000
+            if model.has_short_int:
+                text = sixteen_bit.plain_diagnostic(text)
+            if name == "cast-align":
+                text = re.sub(r".* to ('.*?').*", r"byte order matters in a cast to \1", text)
+            yield Remark(str(Path(file)), int(line), text, is_hint)
