@@ -54,7 +54,13 @@ PLANTED = {
         "        move.l  (%sp)+,%a2\n        rts",
         "        move.l  (%sp),%a2\n        rts",
         COPY_RECT,
-        r"stack pointer or the return address was not preserved, by `rts`, in st_copy\+",
+        r"stack pointer or the return address was not preserved.* by `rts`, in st_copy\+",
+    ),
+    "pointer left on the stack": Planted(
+        "        movem.l (%sp)+,%d2-%d7/%a2-%a4\n",
+        "        movem.l (%sp)+,%d2-%d7/%a2-%a4\n cmp.w #3,%a1\n bne.s 3f\n pea -ROW(%a0)\n3:\n",
+        fill(0, 0, 48, 1),
+        r"stack pointer or the return address was not preserved.* by `rts`, in st_fill\+",
     ),
     "68020 instruction": Planted(
         IN_FILL,

@@ -81,9 +81,7 @@ class Processor:
             raise self._finding(Aspect.CRASH, cause, culprit or function)
         if moved := cpu.r_sp() - after_return:
             cause = f"it returned with the stack pointer off by {moved} bytes"
-            raise self._finding(
-                Aspect.CRASH, cause, self._came_from(self.image.way_out) or function
-            )
+            raise self._finding(Aspect.CRASH, cause, (self._departure() or [function])[0])
         if self.bus.ram.r_block(after_return + len(arguments), 32) != _CALLERS_FRAME:
             raise self._finding(Aspect.MEMORY, "it wrote over its caller's stack frame", function)
 
@@ -162,7 +160,7 @@ class Processor:
 
     def _vet(self, addresses: list[int]) -> None:
         for address in dict.fromkeys(addresses):
-            if address not in self._vetted and address in self.image.code and not address % 2:
+            if address not in self._vetted and self._is_code(address):
                 if faults.has_later_addressing(self._instruction(address)):
                     raise self._instruction_finding(faults.LATER_ADDRESSING, address)
                 self._vetted.add(address)
@@ -170,7 +168,7 @@ class Processor:
     def _top_of_loop(self) -> int:
         """Where a hang is, however long it was left to run."""
         self._run_closely(self.cycles + CLOSELY_WATCHED_CYCLES)
-        own = [address for address in self._trail if address >= self.image.own_code]
+        own = [at for at in self._trail if self.image.own_code <= at < self.image.code.stop]
         return min(own or self._trail)
 
     def _retrace(self, on_instruction: Callable[[int], None]) -> None:
@@ -190,18 +188,24 @@ class Processor:
         self._retrace(lambda at: last.append(at) if cpu.r_reg(register) == original else None)
         return last[0] if cpu.r_reg(register) != original else None
 
-    def _came_from(self, target: int) -> int | None:
-        """The instruction before the one at this address, at which the call ended."""
-        last = deque(self._trail, maxlen=2)
-        if not last:
-            self._retrace(last.append)
-        return last[0] % ADDRESS_SPACE if last[-1] % ADDRESS_SPACE == target else None
+    def _is_code(self, address: int) -> bool:
+        return address in self.image.code and not address % 2 and address != self.image.way_out
+
+    def _departure(self) -> tuple[int, int] | None:
+        """The jump by which the call left the image's code for good: from where, and to where."""
+        if not self._trail:
+            self._retrace(self._trail.append)
+        trail = [address % ADDRESS_SPACE for address in self._trail]
+        last = next((n for n in reversed(range(len(trail))) if self._is_code(trail[n])), None)
+        return None if last is None or last == len(trail) - 1 else (trail[last], trail[last + 1])
 
     def _explain(self, access: BadAccess) -> Mismatch:
         address, at = access.address, access.instruction
         self.image.refuse_if_undefined(address)
-        if at % 2 or self.bus.first_forbidden(at, 2) is not None:
-            return self._wild_jump(at)
+        if at % 2:
+            return self._outside_the_code(Aspect.CRASH, "an address error: code at an odd address")
+        if self.bus.first_forbidden(at, 2) is not None:
+            return self._outside_the_code(Aspect.CRASH, "it ran where it has no memory")
         if access.is_exception:
             cause = faults.exception_text(address // 4, self.bus.ram.r16(at))
             return self._instruction_finding(cause, at)
@@ -214,15 +218,15 @@ class Processor:
         cause = f"{kind} {self._data_text(address if stray is None else stray)}"
         return self._instruction_finding(cause, at, Aspect.MEMORY)
 
-    def _wild_jump(self, target: int) -> Mismatch:
-        origin = self._came_from(target)
-        where = "an odd address" if target in self.image.code else "where there is no code"
-        cause = f"it jumped to ${target:06X}, {where}"
-        if origin is None:
-            return Mismatch(Aspect.CRASH, cause)
+    def _outside_the_code(self, aspect: Aspect, cause: str) -> Mismatch:
+        """Most likely the jump is the fault, though a port may run code that it has made."""
+        if (departure := self._departure()) is None:
+            return Mismatch(aspect, f"{cause}, outside its code")
+        origin, target = departure
         if self._instruction(origin) == "rts":
-            cause += ", since the stack pointer or the return address was not preserved"
-        return self._instruction_finding(cause, origin)
+            cause = "the stack pointer or the return address was not preserved"
+            return self._instruction_finding(f"{cause}, so it returned to ${target:06X}", origin)
+        return self._instruction_finding(f"{cause}, after a jump to ${target:06X}", origin, aspect)
 
     def _data_text(self, address: int) -> str:
         if address in self.image.constants:
@@ -234,6 +238,8 @@ class Processor:
         return " ".join(text.partition(";")[0].split())
 
     def _instruction_finding(self, cause: str, at: int, aspect: Aspect = Aspect.CRASH) -> Mismatch:
+        if not self._is_code(at):
+            return self._outside_the_code(aspect, cause)
         return self._finding(aspect, f"{cause}, by `{self._instruction(at)}`", at)
 
     def _finding(self, aspect: Aspect, cause: str, at: int) -> Mismatch:

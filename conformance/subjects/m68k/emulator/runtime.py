@@ -4,6 +4,7 @@ import math
 import operator
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from conformance.machine_code import libc
@@ -106,6 +107,13 @@ def assertion_failed(library: Library, condition: int) -> None:
 def newlib_assertion_failed(library: Library, *arguments: int) -> None:
     assertion_failed(library, arguments[-1])
 
+
+# The GNU C library's headers rename these.
+for _name in ("fopen", "freopen", "open", "tmpfile"):
+    serves.functions.append(replace(libc.FUNCTIONS[_name], name=f"{_name}64"))
+serves(f"{_WIDE} lseek64(int, {_WIDE}, int)")(libc.descriptors.lseek)
+serves(f"int fseeko64(FILE *, {_WIDE}, int)")(libc.stdio.fseek)
+serves(f"{_WIDE} ftello64(FILE *)")(libc.stdio.ftell)
 
 FUNCTIONS = {function.name: function for function in serves.functions} | libc.FUNCTIONS
 _MATHS = {function.name for function in libc.maths.serves.functions}
