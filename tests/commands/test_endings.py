@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from tests.commands.helper import ENDLESS, write
+from tests.commands.helper import ENDLESS, GAME, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 JOEY = [sys.executable, "-P", "-m", "tools"]
@@ -39,7 +39,8 @@ def has_worked(process, seconds):
     [
         ("record game.py -o x.jltrace --frames 9999999", signal.SIGINT, 130),
         ("render game.py -o x.gif --frames 9999999", signal.SIGTERM, 130),
-        ("verify game.py --frames 9999999", signal.SIGKILL, -9),
+        ("render game.py -o x.gif --frames 9999999", getattr(signal, "SIGHUP", None), 130),
+        ("verify game.py --frames 9999999", getattr(signal, "SIGKILL", None), -9),
         ("fuzz --seconds 999 --jobs 2", signal.SIGINT, 130),
         ("selftest --jobs 2", signal.SIGINT, 130),
     ],
@@ -80,6 +81,37 @@ def test_bad_input_is_status_2_wherever_the_complaint_goes(arguments, redirectio
         f"{shlex.join(JOEY)} {arguments} {redirection}", shell=True, capture_output=True
     )
     assert (result.returncode, b"Traceback" in result.stderr) == (2, False)
+
+
+def test_ctrl_c_during_start_up_is_no_traceback():
+    code = """
+import sys
+class Interrupting:
+    def find_spec(self, name, *_):
+        if name == "click":
+            raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupting())
+from joey.__main__ import main
+main()
+"""
+    result = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True)
+    assert (result.returncode, result.stderr) == (130, b"")
+
+
+@pytest.mark.parametrize("output", ["x.jltrace", "x.png", "x.gif", "x.c", "x.prg"])
+def test_a_write_that_fails_names_its_file(tmp_path, output):
+    resource = pytest.importorskip("resource")
+    write(tmp_path / "game.py", GAME)
+    result = subprocess.run(
+        [*JOEY, "record" if "trace" in output else "render", "game.py", "-o", output],
+        cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40)),
+        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+    )
+    assert (result.returncode, result.stderr[:2], "too large" in result.stderr) == (2, "x.", True)
+    assert [path.name for path in tmp_path.iterdir()] == ["game.py"]
 
 
 def test_help_loads_nothing_heavy():

@@ -1,4 +1,4 @@
-"""The steps of `every-call-v1.jltrace`. That file stands for users' baselines: never rewrite it."""
+"""The steps of the `every-call` traces. They stand for users' baselines: never rewrite them."""
 
 from conformance.trace.step import Step
 
@@ -38,4 +38,13 @@ STEPS = [
     Step("jlFrameCount"),
     Step("jlShutdown"),
     Step("cutOff"),
+]
+
+# `every-call-v2.jltrace` has these before the rest, and a header.
+NEW_IN_VERSION_2 = [
+    Step("loopStart"),
+    Step("jlDrawPixel", (0, 1, 2, 3)),
+    Step("loopEnd", (65536,)),
+    Step("runOut"),
+    Step("jlSurfaceSaveFile", (0, -102)),
 ]

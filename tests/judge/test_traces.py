@@ -20,7 +20,7 @@ from conformance.trace.step import Step
 from joey import Machine
 from joey.errors import InputError
 from tests.api.helper import EGA, make_noisy
-from tests.judge.every_call import STEPS
+from tests.judge.every_call import NEW_IN_VERSION_2, STEPS
 
 STORED = Path(__file__).with_name("every-call-v1.jltrace")
 HEADER = b"JLTRACE\x1a\x01\x00"
@@ -36,6 +36,13 @@ def test_the_stored_version_1_trace_opens_whole_and_replays():
     scbs[2], scbs[3], scbs[199] = 1, 1, 15
     words = np.array([*EGA * 15, 0, *range(0x111, 0x120)], "<u2").tobytes()
     assert {port.hashes[0] for port in result.ports.values()} == {zlib.crc32(pixels + scbs + words)}
+
+
+def test_the_stored_version_2_trace_opens_whole_and_replays():
+    stored, steps = STORED.with_name("every-call-v2.jltrace"), NEW_IN_VERSION_2 + STEPS
+    assert (read_header(stored), list(read_trace(stored))) == (("st", ("level 2", "é")), steps)
+    assert {step.call for step in steps} == set(CALLS)
+    assert verify(Recording("stored", steps), choose_targets()).disagreements == []
 
 
 def test_the_bytes_are_as_documented(tmp_path):

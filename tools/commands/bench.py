@@ -2,7 +2,7 @@ import click
 
 from tools.terminal import progress, say, table_lines
 
-AREAS = ("frames", "judge", "m68k", "viewer", "language", "raster", "palette", "scinth")
+AREAS = ("frames", "judge", "games", "m68k", "viewer", "language", "raster", "palette", "scinth")
 
 
 def _amount(value: float, unit: str) -> str:
@@ -17,8 +17,8 @@ def _amount(value: float, unit: str) -> str:
 def bench(areas: tuple[str, ...]) -> None:
     """Measure each figure beside its baseline, in one run.
 
-    An AREA is frames, judge, m68k, viewer, language, raster, palette or scinth.
-    All take some minutes.
+    An AREA is frames, judge, games, m68k, viewer, language, raster, palette or scinth. Without
+    one, all are measured, which takes some minutes.
     """
     import importlib
 

@@ -1,0 +1,67 @@
+"""What checking a busy game costs, beside running it under plain Python."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from joey.registry import BUILT_IN
+from tools.bench.figure import Figure
+
+_GAME = str(Path(__file__).with_name("sprite_game.py"))
+_JOEY = [sys.executable, "-P", "-m", "joey"]
+_ROUNDS = 3
+# What `joey view --baseline` does, up to the picture that N leads to.
+_SHOW_THE_CHANGE = """
+import os, sys
+from pathlib import Path
+from conformance.subjects.targets import choose_targets
+from tools.options import SourceOptions
+from tools.stepper.state.loading import load
+from tools.stepper.state.stepper import Stepper
+from tools.stepper.ui.screen import open_window, video
+from tools.stepper.ui.window import Window
+
+with video():
+    targets, changed = choose_targets(), SourceOptions(arguments=("changed",))
+    stepper = Stepper(load(Path(sys.argv[1]), changed, Path(sys.argv[2]), targets), targets)
+    window = Window(stepper, open_window("", (1280, 720)))
+    stepper.go_to_stop(1)
+    window.draw()
+    os._exit(stepper.cursor.frame != stepper.cursor.last_frame)
+"""
+
+
+def _timed(*command: str, **variables: str) -> tuple[float, float]:
+    """CPU seconds, its child processes' included, and seconds by the clock."""
+    before, start = os.times(), time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | variables)
+    after = os.times()
+    used = sum(after[2:4]) - sum(before[2:4])
+    return used, time.perf_counter() - start
+
+
+def _round(baseline: str) -> list[float]:
+    plain = {port: _timed(sys.executable, _GAME, JOEY_PORT=port) for port in BUILT_IN}
+    all_ports = _timed(*_JOEY, "verify", _GAME)
+    one_port = _timed(*_JOEY, "verify", _GAME, "--baseline", baseline, "--port", "hosted")
+    showing = [sys.executable, "-P", "-c", _SHOW_THE_CHANGE, _GAME, baseline]
+    shown = _timed(*showing, SDL_VIDEODRIVER="dummy", OPENBLAS_NUM_THREADS="1")
+    seven = sum(used for used, _ in plain.values())
+    return [seven, *plain["hosted"], *all_ports, one_port[0], shown[1]]
+
+
+def figures() -> Iterator[Figure]:
+    if sys.platform == "win32":  # it does not count the time of child processes
+        return
+    with tempfile.TemporaryDirectory(prefix="joey-") as folder:
+        _timed(*_JOEY, "record", _GAME, "-o", baseline := str(Path(folder, "game.jltrace")))
+        rounds = [_round(baseline) for _ in range(_ROUNDS)]
+    seven, hosted, hosted_clock, verify, verify_clock, one_port, shown = map(min, *rounds)
+    yield Figure("verify on seven ports, CPU", verify, "seven plain runs", seven, 1.5)
+    yield Figure("the same by the clock", verify_clock, "its CPU time", verify)
+    yield Figure("verify --baseline --port hosted, CPU", one_port, "a plain run", hosted, 5)
+    yield Figure("the stepper shows a changed last frame", shown, "a plain run", hosted_clock, 3)
