@@ -67,6 +67,7 @@ def test_a_16_bit_int_is_found_and_a_wrong_width_is_refused(build_port):
         opened(path, 32)
 
 
+@pytest.mark.system
 def test_a_16_bit_int_with_a_long_size_t(build_port):
     """Unlike Debian's compiler, those for the ST and for bare boards have this."""
     own_functions = """
@@ -177,6 +178,7 @@ def test_without_the_extra_the_line_to_type_is_given(tmp_path):
     assert 'pip install ".[m68k]"' in result.stderr
 
 
+@pytest.mark.system
 def test_a_port_that_is_built_again_is_loaded_again(build_port, st_port, tmp_path):
     path, fault = tmp_path / "port.o", PLANTED["NULL"]
     path.write_bytes(build_port((fault.old, fault.new), flags=fault.flags).read_bytes())

@@ -50,6 +50,7 @@ def test_planes_behind_pointers_are_found_and_watched(compile_68000, stray):
         assert found is None
 
 
+@pytest.mark.system
 def test_an_unknown_layout_is_read_through_the_ports_calls(compile_68000):
     upside_down = PLANAR.replace("(y + r) * 128", "(199 - y - r) * 128")
     path = compile_68000({"planar.c": upside_down}, ["-O2", "-DSTRAY=1"])

@@ -43,6 +43,7 @@ def test_a_port_that_lacks_a_call_gives_no_figure(joey, build_port, tmp_path):
     assert "game.py:7: port.o cannot be timed at jlSurfaceCopy(" in result.stderr
 
 
+@pytest.mark.system
 def test_the_stepper_shows_the_same_costs(joey, st_port, tmp_path):
     (tmp_path / "game.py").write_text(GAME)
     targets = choose_targets(["iigs"], outside_port(st_port, 2, 4, None))

@@ -97,6 +97,7 @@ def test_json_has_each_frame(joey, game):
         (["--excuse", "game.py:1"], "no jl call came from it"),
         (["--excuse", "soon"], "a range such as 0-3"),
         (["--port", "hosted"], "none for 'hosted'"),
+        (["--lib", "game.py", "--port", "dos"], "none of those machines has one"),
         (["--lib", "game.py"], "only in a 68000 ELF object"),
     ],
 )
@@ -106,6 +107,7 @@ def test_what_would_check_nothing_is_refused(joey, game, arguments, said):
     assert said in result.stderr
 
 
+@pytest.mark.system
 def test_art_is_a_source(joey, examples):
     result = joey("profile", examples / "game" / "things.adl", "--json")
     assert all(frame["pixels"] >= 64_000 for frame in json.loads(result.stdout)["frames"])

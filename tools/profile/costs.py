@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from conformance.api.calls import PRESENT, READ_DISPLAY
+from conformance.api.calls import LOOP_END, PRESENT, READ_DISPLAY
 from conformance.api.description import Scope
 from conformance.trace.recording import Recording
+from joey.errors import InputError
 from tools.profile.excuses import Excuses
 from tools.profile.machines import Pace
 from tools.profile.metering import Meter
@@ -42,6 +43,10 @@ def frames_of(
         for step in recording:
             if number == recording.frames:
                 return
+            if step.call == LOOP_END:
+                raise InputError(
+                    "it has a loop of the fuzzer's, which is not timed", recording.name
+                )
             if step.call == READ_DISPLAY:  # a real game has no such call
                 continue
             cycles = meter.cycles(step) if meter else 0

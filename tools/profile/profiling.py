@@ -104,6 +104,10 @@ def choose_paces(ports: Sequence[str], is_measured: bool) -> list[Pace]:
     if unknown := [port for port in ports if port.lower() not in PACES]:
         raise InputError(f"there are figures for {', '.join(PACES)}, and none for {unknown[0]!r}")
     named = [PACES[port] for port in dict.fromkeys(map(str.lower, ports))]
+    if named and is_measured:
+        if not any(pace.clock for pace in named):
+            raise InputError("--lib counts a 68000's cycles, and none of those machines has one")
+        named.sort(key=lambda pace: not pace.clock)
     return named or [pace for pace in PACES.values() if pace.clock or not is_measured]
 
 

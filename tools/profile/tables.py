@@ -72,7 +72,7 @@ def _place_rows(machine: Costs, by_line: bool) -> list[list[str]]:
     for place, work in machine.heaviest(lambda each: each if by_line else Place("", each.call)):
         if seconds := machine.price(work):
             cycles = [f"{work.cycles / frames:,.0f}"] if machine.is_measured else []
-            rows.append([*place, f"{work.calls / frames:,.1f}", *cycles, *_time(machine, seconds)])
+            rows.append([*place, f"{work.calls / frames:,.2f}", *cycles, *_time(machine, seconds)])
     return rows if by_line else [row[1:] for row in rows]
 
 
