@@ -1,0 +1,159 @@
+"""Which ports part from which, where, and the likely cause."""
+
+import pytest
+
+from conformance.judge.parting import find_partings
+from conformance.trace.step import Step
+from tests.api.helper import PORTS
+from tests.judge.building import CREATE, PRESENT, WAIT, at, dot, paste, run, step
+
+ONE = [dot(0), PRESENT, dot(1, line=7), PRESENT]
+OTHER = [dot(0), PRESENT, dot(2, line=7), PRESENT]
+RIGHT, WRONG = [*ONE, PRESENT], [*OTHER, PRESENT]
+
+
+def partings(*runs):
+    order = [port for port in PORTS if any(port in each.ports for each in runs)]
+    return find_partings(runs, [each.recording.hashes for each in runs], order)
+
+
+def parting(*runs):
+    [only] = partings(*runs)
+    return only
+
+
+def test_other_calls_that_draw_the_same_do_not_part():
+    assert partings(run("st", *ONE), run("dos", dot(0, 3), WAIT, *ONE)) == []
+
+
+def test_a_parting_has_the_ports_the_call_and_both_values():
+    found = parting(run("dos", *WRONG), run("hosted iigs", *RIGHT), run("st", *RIGHT))
+    assert found.lines() == [
+        "dos parts from iigs, st, hosted at call 2, in frame 1",
+        "  call:  jlDrawPixel(stage, 2, 6, 15) on dos",
+        "         jlDrawPixel(stage, 1, 6, 15) elsewhere",
+        "  from:  game.c:7",
+        "  found: pixel (1, 6) of stage is 0 on dos and 15 elsewhere; 2 pixels differ",
+    ]
+    assert (found.frames, found.origin, found.is_unexplained) == ([1, 2], at(7), True)
+    assert found.pictures.wanted[6, 1] and not found.pictures.got[6, 1]
+
+
+def test_with_no_majority_the_first_run_is_the_measure_and_the_earliest_parting_comes_first():
+    early = [dot(5), *ONE]
+    found = partings(run("st", *ONE), run("dos dvx", *OTHER), run("iigs", *early))
+    assert [(each.ports, each.others, each.frame) for each in found] == [
+        (["iigs"], ["st"], 0),
+        (["dos", "dvx"], ["st"], 1),
+    ]
+    assert "15 on iigs and 0 on st" in found[0].fact("found")
+
+
+@pytest.mark.parametrize("frames", [1, 4])
+def test_a_run_with_fewer_or_more_frames_parts(frames):
+    found = parting(run("st", PRESENT, PRESENT), run("dos", *[PRESENT] * frames))
+    assert (found.frames, found.index) == ([1] if frames == 1 else [2, 3], None)
+    assert found.heading == f"dos parts from st in frame {found.frames[0]}"
+    assert found.fact("found") == f"the frame count is {frames} on dos and 2 on st"
+
+
+def test_ports_that_fail_part_even_after_the_last_frame_and_even_if_they_are_most():
+    failing = run("iigs amiga", *ONE, error="odd address"), run("st", *ONE, error="a\nb")
+    found = parting(*failing, run("dos", *ONE))
+    assert (found.ports, found.frame, found.frames) == (["iigs", "amiga", "st"], 2, [])
+    assert found.facts == [
+        ("error", "odd address, on iigs, amiga"),
+        ("error", "a, on st"),
+        ("error", "b"),
+    ]
+
+
+def test_a_missing_call_is_placed_at_the_present():
+    found = parting(run("st", *ONE), run("dos", dot(0), PRESENT, WAIT, PRESENT))
+    assert (found.index, found.origin) == (3, at(7))
+    assert found.fact("call").startswith("no further call on dos")
+
+
+def test_an_earlier_difference_that_came_to_nothing_is_passed_over():
+    assert parting(run("st", *ONE), run("dos", dot(0, 3), *OTHER)).index == 3
+
+
+def test_a_difference_may_be_drawn_in_an_earlier_frame_than_it_shows():
+    def game(color):
+        drawing = step("jlSurfaceClear", 1, color)
+        return CREATE, drawing, PRESENT, step("jlSurfaceCopy", 0, 1), PRESENT
+
+    found = parting(run("st", *game(1)), run("dos", *game(2)))
+    assert (found.index, found.frame) == (1, 1)
+    assert found.fact("found").splitlines()[1:] == [
+        "it was last written on dos by jlSurfaceCopy(stage, s1), call 3",
+        "which copied it from jlSurfaceClear(s1, 2), call 1",
+    ]
+
+
+def test_pastes_that_differ_only_in_their_data_name_the_byte():
+    found = parting(run("st", paste(1, 2, 3), PRESENT), run("dos", paste(1, 4, 5), PRESENT))
+    assert found.fact("call").endswith("byte 1 of those that show is 4 on dos and 2 on st")
+
+
+def rand(position, answer):
+    return position, "rand()", answer, at(position), "Share it."
+
+
+def test_the_cause_is_the_first_answer_that_differs():
+    def game(port, steps, blanks, later):
+        asking = Step("jlFrameCount", (), at(3), blanks)
+        return run(port, asking, *steps, clues=[rand(0, "1"), rand(2, later)])
+
+    clock = parting(game("st", ONE, 3, "5"), game("dos", OTHER, 4, "6"))
+    assert clock.fact("cause") == "jlFrameCount() gave 4 on dos and 3 on st, at game.c:3"
+    chance = parting(game("st", ONE, 3, "5"), game("dos", OTHER, 3, "6"))
+    assert chance.fact("cause") == "rand() gave 6 on dos and 5 on st, at game.c:2\nShare it."
+
+
+def test_an_answer_after_the_frame_or_to_another_question_is_no_cause():
+    for clue in (rand(5, "2"), (2, "qsort()", "2", None)):
+        usual = run("st", *RIGHT, clues=[rand(clue[0], "1")])
+        assert parting(usual, run("dos", *WRONG, clues=[clue])).fact("cause") is None
+
+
+def test_what_only_the_parting_builds_have_in_common():
+    found = parting(
+        run("iigs", *ONE, traits=("16-bit int",)),
+        run("amiga", *OTHER, traits=("32-bit int", "big-endian", "signed char")),
+        run("st", *OTHER, traits=("16-bit int", "big-endian")),
+        run("dos", *ONE, traits=("32-bit int",)),
+    )
+    assert found.fact("cause") == "only the big-endian builds do so: amiga, st"
+    assert not found.is_unexplained
+
+
+def test_an_answer_that_also_differs_among_agreeing_builds_is_only_a_hint():
+    found = parting(
+        run("st", *ONE, traits=("a",), clues=[rand(1, "1")]),
+        run("dos", *ONE, traits=("b",), clues=[rand(1, "2")]),
+        run("iigs", *OTHER, traits=("16-bit int",), clues=[rand(1, "3")]),
+    )
+    assert found.fact("cause") == "only the 16-bit int builds do so: iigs"
+    assert found.fact("hint").startswith("rand() gave 3 on iigs and 1 elsewhere")
+
+
+def test_builds_that_all_differ_suggest_memory_that_was_never_set():
+    runs = [run(port, dot(x), PRESENT, traits=(port,)) for x, port in enumerate(PORTS[:4])]
+    assert all("before it has been set" in each.fact("cause") for each in partings(*runs))
+    assert partings(*runs[:3])[0].fact("cause") == "only the amiga builds do so: amiga"
+
+
+def test_what_was_seen_to_go_wrong_comes_first_and_the_likeliest_first_of_all():
+    shared = (2, "on both", at(4))
+    seen = [(0, "early", at(1)), (0, "same line", at(7)), (1, "recent", at(2)), shared]
+    seen += [(4, "after the call", at(8)), (5, "after the frame", at(9))]
+    found = parting(run("st", *RIGHT, seen=[shared]), run("iigs", *WRONG, seen=seen))
+    assert found.facts[0][0] == "seen" and not found.is_unexplained
+    assert found.fact("seen").splitlines() == [
+        "game.c:7: same line, on iigs",
+        "game.c:2: recent, on iigs",
+        "game.c:1: early, on iigs",
+        "game.c:4: on both, on iigs, st",
+        "game.c:8: after the call, on iigs",
+    ]
