@@ -54,7 +54,7 @@ def _layout(number: int, order: str) -> tuple[struct.Struct, bool, struct.Struct
 class Mailbox:
     def __init__(self, memory: FlatMemory, address: int) -> None:
         self._model, self._buffer = memory.model, memory.buffer
-        self._order = ">" if memory.model.byte_order == "big" else "<"
+        self._order = memory.model.order_code
         self._head = struct.Struct(self._order + "QQ")
         self._start = address - memory.base
         self._slots = self._start + self._head.size

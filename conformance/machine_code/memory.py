@@ -31,6 +31,11 @@ class DataModel:
         others = {"size_t": self.size_t_size, POINTER: self.pointer_size, "float": 4, "double": 8}
         return signed | unsigned | others
 
+    @property
+    def order_code(self) -> str:
+        """The byte order, as `struct` and numpy spell it."""
+        return ">" if self.byte_order == "big" else "<"
+
     def limits(self, c_type: str) -> tuple[int, int]:
         """The least and greatest values of an integer or pointer type. `char` counts as signed."""
         count = 1 << 8 * self.sizes[c_type]

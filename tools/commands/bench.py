@@ -2,7 +2,18 @@ import click
 
 from tools.terminal import progress, say, table_lines
 
-AREAS = ("frames", "judge", "games", "m68k", "viewer", "language", "raster", "palette", "scinth")
+AREAS = (
+    "frames",
+    "judge",
+    "games",
+    "c_games",
+    "m68k",
+    "viewer",
+    "language",
+    "raster",
+    "palette",
+    "scinth",
+)
 
 
 def _amount(value: float, unit: str) -> str:
@@ -17,7 +28,7 @@ def _amount(value: float, unit: str) -> str:
 def bench(areas: tuple[str, ...]) -> None:
     """Measure each figure beside its baseline, in one run.
 
-    An AREA is frames, judge, games, m68k, viewer, language, raster, palette or scinth. Without
+    An AREA is frames, judge, games, c_games, m68k, viewer, language, raster, palette or scinth. Without
     one, all are measured, which takes some minutes.
     """
     import importlib

@@ -20,8 +20,8 @@ class Frames:
         self._image = image
         self._is_powerpc = cpu.name == "powerpc"
         self._has_link_register = cpu.name in ("powerpc", "aarch64")
-        order = ">" if memory.model.byte_order == "big" else "<"
-        self._record = struct.Struct(order + ("QQ" if memory.model.pointer_size == 8 else "II"))
+        pointers = "QQ" if memory.model.pointer_size == 8 else "II"
+        self._record = struct.Struct(memory.model.order_code + pointers)
         self._origins: dict[tuple[int, ...], Origin | None] = {}
 
     def _walk(self, frame: int, most: int = _FRAMES_FOR_LINES) -> Iterator[tuple[int, int]]:

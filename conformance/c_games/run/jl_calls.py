@@ -6,8 +6,17 @@ from functools import cache, partial
 from itertools import count
 from typing import Any
 
-from conformance.api.calls import CALLS, DESTROY, INIT, PRESENT, READ_DISPLAY, SAVE, WAIT
-from conformance.api.description import Call, Kind, Role, Scope
+from conformance.api.calls import (
+    CALLS,
+    DESTROY,
+    INIT,
+    PALETTE_GET,
+    PRESENT,
+    READ_DISPLAY,
+    SAVE,
+    WAIT,
+)
+from conformance.api.description import BOOL, Call, Kind, Role, Scope
 from conformance.machine_code.heap import Heap
 from conformance.machine_code.libc import Function, Library
 from conformance.machine_code.libc.files import PathPolicy
@@ -45,8 +54,9 @@ class JlCalls:
         find_file: PathPolicy,
     ) -> None:
         self._memory = memory
-        self._order = ">" if memory.model.byte_order == "big" else "<"
-        self._config = struct.Struct(f"{self._order}IH{2 if long_alignment == 4 else 0}xI")
+        order = memory.model.order_code
+        self._colors = struct.Struct(f"{order}16H")
+        self._config = struct.Struct(f"{order}IH{2 if long_alignment == 4 else 0}xI")
         self._recorder = recorder
         self._find_file = find_file
         self._machine: Machine | None = None
@@ -62,36 +72,42 @@ class JlCalls:
         return self._machine
 
     def call(self, row: Call, library: Library, values: tuple[int, ...]) -> int:
-        given = dict(zip(_passed(row), values, strict=True))
+        arguments = list[Any](values)
         try:
-            arguments = [self._argument(row, *each, given) for each in _passed(row).items()]
+            for position, name, kind in _to_convert(row):
+                arguments[position] = self._argument(row, name, kind, values[position], values)
+            if row.name in self.counts:
+                self._time_passes(row.name, library.heap)
+            result = self._make(row, arguments)
         except _NoSuchFile:
             return False
-        if row.name in self.counts:
-            self.counts[row.name] += 1
-        if row.name == PRESENT:
-            self._check_heap(library.heap)
-        try:
-            if row.name == INIT and self._machine is None:
-                self._machine = self._recorder.machine(config=arguments[0])
-                return True
-            method = getattr(self._machine if row.name == INIT else self.machine, row.name)
-            if outputs := row.with_role(Role.COLORS_OUT):  # Python returns them
-                colors = struct.pack(f"{self._order}16H", *method(*arguments[:-1]))
-                self._memory.write(given[outputs[0]], colors)
-                return 0
-            result = method(*arguments)
         except (ValueError, TypeError, RuntimeError) as misuse:
-            raise Fault(str(misuse)) from None
+            raise Fault(str(misuse).replace(f"{row.name} was", "it was")) from None
+        if result is None or isinstance(result, int):
+            return result or 0
+        return (
+            library.constant(result.encode()) if isinstance(result, str) else self._handle(result)
+        )
+
+    def _make(self, row: Call, arguments: list[Any]) -> int | str | jlSurfaceT | None:
+        if row.name == INIT and self._machine is None:
+            self._machine = self._recorder.machine(config=arguments[0])
+            return True
+        method = getattr(self._machine if row.name == INIT else self.machine, row.name)
+        if row.name == PALETTE_GET:  # Python returns the colours
+            *inputs, target = arguments
+            self._memory.write(target, self._colors.pack(*method(*inputs)))
+            return None
+        result: int | str | jlSurfaceT | None = method(*arguments)
         if row.name == DESTROY and arguments[0] not in (None, self.machine.stage):
             del self._surfaces[self._handles.pop(arguments[0])]
-        if isinstance(result, jlSurfaceT):
-            return self._handle(result)
-        return library.constant(result.encode()) if isinstance(result, str) else result or 0
+        return result
 
-    def _check_heap(self, heap: Heap) -> None:
-        """A game may never free a block or end. Many blocks are checked less often."""
-        if self.counts[PRESENT] % (1 + len(heap.live) // _BLOCKS_CHECKED_A_FRAME) == 0:
+    def _time_passes(self, call: str, heap: Heap) -> None:
+        self.counts[call] += 1
+        # A game may never free a block or end. Many blocks are checked less often.
+        interval = 1 + len(heap.live) // _BLOCKS_CHECKED_A_FRAME
+        if call == PRESENT and self.counts[call] % interval == 0:
             heap.check_guards()
 
     def _handle(self, surface: jlSurfaceT) -> int:
@@ -100,11 +116,11 @@ class JlCalls:
             self._surfaces[self._handles[surface]] = surface
         return self._handles[surface]
 
-    def _argument(self, row: Call, name: str, kind: Kind, given: dict[str, int]) -> Any:
-        value, memory = given[name], self._memory
+    def _argument(
+        self, row: Call, name: str, kind: Kind, value: int, values: tuple[int, ...]
+    ) -> Any:
+        memory = self._memory
         match kind.role:
-            case Role.VALUE:
-                return bool(value) if kind.c_type == "bool" else value
             case Role.SURFACE:
                 if value not in self._surfaces and (value or kind.low >= 0):
                     wrong = "not a surface, or one that was destroyed" if value else "NULL"
@@ -112,12 +128,14 @@ class JlCalls:
                 return self._surfaces.get(value)
             case Role.SOURCE | Role.TARGET:
                 assert row.buffer
-                _, _, w, h, stride, _ = row.buffer(given)
+                _, _, w, h, stride, _ = row.buffer(dict(zip(_passed(row), values, strict=True)))
                 return memory.view(value, bytes_needed(w, h, stride), kind.role is Role.TARGET)
             case Role.COLORS:
-                return struct.unpack(f"{self._order}16H", memory.view(value, 32))
+                return self._colors.unpack(memory.view(value, self._colors.size))
             case Role.COLORS_OUT:
-                return None
+                return value
+            case Role.VALUE:
+                return bool(value)
             case Role.CONFIG:
                 fields = self._config.unpack(memory.view(value, self._config.size)) if value else ()
                 return jlConfigT(*fields)
@@ -126,7 +144,7 @@ class JlCalls:
                 if path is None or path.is_dir():
                     raise _NoSuchFile
                 return path
-        raise NotImplementedError(f"{row.name} has a parameter that a C game cannot pass: {name}")
+        raise AssertionError(f"{row.name} has a parameter that a C game cannot pass: {name}")
 
     def key_down(self, name: int) -> bool:
         key = self._memory.string(name).decode(errors="replace")
@@ -140,6 +158,13 @@ class JlCalls:
 @cache
 def _passed(row: Call) -> dict[str, Kind]:
     return {name: kind for name, kind in row.parameters.items() if kind.c_type}
+
+
+@cache
+def _to_convert(row: Call) -> list[tuple[int, str, Kind]]:
+    """The parameters that are not plain numbers, each after its position."""
+    placed = ((position, *each) for position, each in enumerate(_passed(row).items()))
+    return [each for each in placed if each[2].role is not Role.VALUE or each[2] is BOOL]
 
 
 def _serve(row: Call, process: Any, *values: int) -> int:

@@ -8,6 +8,7 @@ from conformance.c_games.image import GAP, HEAP_SIZE, STACK_SIZE, Image
 from conformance.machine_code.memory import DataModel, Fault, LendingMemory, Memory
 
 PAGE = 1 << 16  # a multiple of every host's page size
+_UNKNOWN = 2**64 - 1
 _NUL = re.compile(b"\0")
 
 
@@ -27,7 +28,9 @@ def regions_of(image: Image, base: int) -> list[Region]:
 
 
 def name_address(address: int) -> str:
-    return "through a NULL pointer" if address < PAGE else f"through a wild pointer ({address:#x})"
+    if address < PAGE:
+        return "through a NULL pointer"
+    return "through a wild pointer" + ("" if address == _UNKNOWN else f" ({address:#x})")
 
 
 class FlatMemory(Memory):

@@ -79,11 +79,15 @@ void joey_gate(void) {
     if (!joey_setjmp(game)) joey_longjmp(python, -1);
 }
 
+enum { SENT_BY_KERNEL = 0x80 };
 struct stop { long pc, stack, frame, link, address; } joey_stopped_at;
 
 void joey_on_signal(int number, const long *info, const long *context) {
     if (!game_is_running) return;
-    joey_stopped_at = (struct stop){context[PC], context[STACK], context[FRAME], context[LINK], info[2]};
+    /* An x86-64 does not say which address it refused, if that could be no address at all. */
+    long address = (int)info[1] == SENT_BY_KERNEL ? -1 : info[2];
+    joey_stopped_at =
+        (struct stop){context[PC], context[STACK], context[FRAME], context[LINK], address};
     joey_longjmp(python, number);
 }
 #endif

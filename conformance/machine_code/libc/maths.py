@@ -51,8 +51,7 @@ def _frexp(library: Library, x: float, exponent: int) -> float:
 
 def _modf(c_type: str, library: Library, x: float, whole: int) -> float:
     fraction, integer = math.modf(x)
-    order = ">" if library.memory.model.byte_order == "big" else "<"
-    library.memory.write(whole, struct.pack(order + c_type[0], integer))
+    library.memory.write(whole, struct.pack(library.memory.model.order_code + c_type[0], integer))
     return fraction
 
 

@@ -78,7 +78,7 @@ def _convert(memory: Memory, directive: re.Match[bytes], rest: bytes) -> tuple[b
         size = model.sizes[POINTER if letter == b"p" else integer_type(directive["length"])]
         return (value % (1 << 8 * size)).to_bytes(size, model.byte_order), length
     number, length = parse_float(field)
-    layout = (">" if model.byte_order == "big" else "<") + ("f8" if directive["length"] else "f4")
+    layout = model.order_code + ("f8" if directive["length"] else "f4")
     with np.errstate(over="ignore"):
         return np.array(number).astype(layout).tobytes(), length
 
