@@ -38,6 +38,8 @@ static void random(void) {}
 int y1, index, time;
 int rand(void) { return 4; }
 typedef enum { A = -1, B } __attribute__((packed)) Small;
+typedef enum mood Mood;
+enum mood { CALM };
 static int started;
 __attribute__((constructor)) static void start(void) { started = 1; }
 void main(void) {
@@ -93,6 +95,12 @@ def test_a_file_as_another_machine_saved_it(game, capsys, line_end):
 )
 def test_what_does_not_build_says_why(game, text, wanted):
     assert re.search(wanted, str(game(text).run("dos").error))
+
+
+def test_a_long_run_of_cases(game):
+    cases = "".join(f"case {number}:\n" for number in range(500))
+    built = game(f"int main(int count) {{ switch (count) {{ {cases} return 0; }} return 1; }}")
+    assert built.run("iigs").error is None
 
 
 def test_a_name_defined_twice(game):

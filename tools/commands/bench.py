@@ -6,7 +6,7 @@ AREAS = (
     "frames",
     "judge",
     "games",
-    "c_games",
+    "c",
     "m68k",
     "viewer",
     "language",
@@ -28,7 +28,7 @@ def _amount(value: float, unit: str) -> str:
 def bench(areas: tuple[str, ...]) -> None:
     """Measure each figure beside its baseline, in one run.
 
-    An AREA is frames, judge, games, c_games, m68k, viewer, language, raster, palette or scinth. Without
+    An AREA is frames, judge, games, c, m68k, viewer, language, raster, palette or scinth. Without
     one, all are measured, which takes some minutes.
     """
     import importlib

@@ -97,7 +97,10 @@ def _compile(text: str, model: CModel) -> Unit:
         return toolchain.attempt("clang", *arguments, text=text).stdout
 
     if model.has_short_int:
-        text = sixteen_bit.rewrite(text, syntax_tree)
+        try:
+            text = sixteen_bit.rewrite(text, syntax_tree)
+        except RecursionError:
+            raise BuildError("a statement is nested too deeply for the 16-bit build") from None
     if model.minds_odd_addresses:
         text = hide_alignment(text)
     try:

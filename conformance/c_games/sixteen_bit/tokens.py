@@ -40,7 +40,17 @@ _LITERAL = re.compile(r"(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?)", re.IGNORECAS
 
 
 def retype(text: str) -> str:
-    return PRELUDE + "\n" + _TOKEN.sub(_respell, text)
+    return PRELUDE + _early_enums(text) + "\n" + _TOKEN.sub(_respell, text)
+
+
+def _early_enums(text: str) -> str:
+    """GNU C lets an enum be named before it is defined, but its type must be known by then."""
+    named, early = set(), []
+    for name, is_defined in re.findall(r"\benum\s+(\w+)\s*(\{?)", text):
+        if not is_defined and name not in named and re.search(rf"\benum\s+{name}\s*\{{", text):
+            early.append(f"enum {name} : short; ")
+        named.add(name)
+    return "".join(early)
 
 
 def hide_tables(text: str) -> str:

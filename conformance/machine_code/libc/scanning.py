@@ -13,7 +13,7 @@ from conformance.machine_code.memory import POINTER, Memory
 
 serves = Served()
 
-_LOOK_AHEAD = 1 << 14  # the most that one call reads of a file
+MAX_SCAN_SIZE = 1 << 14  # the most text that one call reads
 _BASES = {b"d": 10, b"u": 10, b"i": 0, b"o": 8, b"x": 16, b"X": 16, b"p": 16}
 _DIRECTIVE = re.compile(
     rb"%(?P<skip>\*?)(?P<width>\d*)"
@@ -97,17 +97,19 @@ def _members(directive: re.Match[bytes]) -> bytes:
 )
 def sscanf(library: Library, text: int, template: int, next_argument: NextArgument) -> int:
     memory = library.memory
-    return scan(memory, memory.string(text, _LOOK_AHEAD), memory.string(template), next_argument)[0]
+    return scan(memory, memory.string(text, MAX_SCAN_SIZE), memory.string(template), next_argument)[
+        0
+    ]
 
 
 @serves("int fscanf(FILE *, const char *, ...)", "int vfscanf(FILE *, const char *, va_list)")
 @on_error(EOF, stream_argument=0)
 def fscanf(library: Library, handle: int, template: int, next_argument: NextArgument) -> int:
     memory, stream = library.memory, library.files[handle]
-    text = stream.peek(_LOOK_AHEAD)
+    text = stream.peek(MAX_SCAN_SIZE)
     result, used = scan(memory, text, memory.string(template), next_argument)
     stream.read(used)
-    stream.at_end |= used == len(text) < _LOOK_AHEAD
+    stream.at_end |= used == len(text) < MAX_SCAN_SIZE
     return result
 
 
