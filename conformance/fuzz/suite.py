@@ -24,7 +24,7 @@ _STORED_BYTES = 400  # of one buffer; a larger one has its rows overlap
 _MOVES_FOR_A_CASE = 40
 
 
-def suite(calls: frozenset[str], seed: int) -> list[Step]:
+def suite(calls: frozenset[str], seed: int, most_bytes: int = SUITE_BYTES) -> list[Step]:
     random, calls = Random(seed), calls - {jl.SHUTDOWN, jl.READ_DISPLAY}
     writer = TraceWriter(Dice(seed), calls, SUITE_SURFACES)
     writer.start()
@@ -35,7 +35,7 @@ def suite(calls: frozenset[str], seed: int) -> list[Step]:
         new = list(map(_made_small, writer.steps[written:]))
         for step in new:
             encoder.add(step)
-        if encoder.records.size > SUITE_BYTES:
+        if encoder.records.size > most_bytes:
             break
         steps, written = steps + new, len(writer.steps)
     return steps

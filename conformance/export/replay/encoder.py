@@ -105,7 +105,7 @@ class Encoder:
             self.records.add(Op.CHECK_SURFACE, 0)
 
     def _check_after(self, step: Step) -> None:
-        if step.call == calls.HASH and self._watch.is_looking_away:
+        if step.call == calls.HASH:
             self._check_hash(step["s"])
         elif step.call == calls.PRESENT:
             self._presented = self._history.of_surface[STAGE]
@@ -206,7 +206,8 @@ class Encoder:
                 add(Op.CHECK_SCBS, place, self._colors(surface)[0])
             if calls.PALETTE_GET in usable and (thorough or "palettes" in changed):
                 add(Op.CHECK_PALETTES, place, self._colors(surface)[1])
-            self._check_hash(number)
+            if thorough:  # a hash takes seconds on the real machines
+                self._check_hash(number)
 
     def _check_hash(self, number: int) -> None:
         if calls.HASH in self._usable:

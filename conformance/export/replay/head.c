@@ -36,7 +36,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#ifndef __BCC__ /* its C library has no signals */
+#ifdef __BCC__ /* its C library for DOS has no signals, and its remove does not link */
+#define remove unlink
+#else
 #include <signal.h>
 #endif
 

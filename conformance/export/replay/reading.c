@@ -1,15 +1,20 @@
 /* Reading the trace. It is never in memory: each reader has its own place in the file. */
 
 static FILE *trace;
-static long trace_at;
 
+/* Readers take turns, so a few pieces are kept. bcc's own buffer goes wrong on a seek of 64 KB. */
 static int next_byte(long *at)
 {
-    int byte;
-    if (*at != trace_at) fseek(trace, *at, SEEK_SET);
-    trace_at = ++*at;
-    if ((byte = getc(trace)) == EOF) leave(2, "the trace is cut short");
-    return byte;
+    static uint8_t pieces[8][256];
+    static long ends[8];
+    int piece = (int)(*at >> 8) & 7;
+    long start = *at & ~255l;
+    if (*at >= ends[piece] || ends[piece] > start + 256) {
+        fseek(trace, start, SEEK_SET);
+        ends[piece] = start + (long)fread(pieces[piece], 1, 256, trace);
+        if (*at >= ends[piece]) leave(2, "the trace is cut short");
+    }
+    return pieces[piece][(int)((*at)++ - start)];
 }
 
 static int byte_at(long at)
@@ -77,6 +82,7 @@ static void open_trace(const char *given)
         if (strchr("/\\:", *part)) trace = fopen(part + 1, "rb");
     if (!trace) printf("%s: ", given ? given : name);
     if (!trace) leave(2, "this file, which holds the trace, cannot be opened");
+    setvbuf(trace, (char *)0, _IONBF, 0);
     while (*magic)
         if (next_byte(&at) != *magic++) leave(2, "that file is no trace for this program");
 }

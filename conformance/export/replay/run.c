@@ -198,7 +198,7 @@ int main(int argc, char **argv)
 {
     open_trace(argc > 1 ? argv[1] : (char *)0);
     catch_crashes();
-    run(trace_at);
+    run((long)strlen(MAGIC));
     printf("PASS: every step gave the right result");
     if (split_calls) printf("; for lack of memory, %ld were made a row at a time", split_calls);
     printf(JL_USE_DISPLAY ? "\n" : "; the display was not checked\n");

@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from functools import partial
 
 from conformance.api import calls as jl
-from conformance.fuzz.moves import dot
 from conformance.fuzz.scenarios.changes import (
     COLORING,
     DRAWING,
@@ -55,6 +54,8 @@ def _again(
     number = set_scene(writer, on_stage)
     x, y = writer.pick(range(WIDTH)), writer.pick(range(HEIGHT))
     source, is_shown = other(writer, number), writer.one_in(2)
+    if disturbance in _FROM_ANOTHER:
+        _set_apart(writer, source, x, y)
     if call == jl.LOAD:
         writer.add(jl.SAVE, source, 0)
     step = _covering(writer, call, number, source, x, y)
@@ -72,7 +73,10 @@ def _again(
             )
             disturbed = writer.created
         else:
-            _disturb(writer, disturbance, disturbed, x, y)
+            # Nothing else comes between, if it can be helped: any call may reset what a port knows.
+            if call in _FROM_ANOTHER and disturbance in _FROM_ANOTHER:
+                _set_apart(writer, other(writer, disturbed), x, y)
+            change(writer, disturbance, disturbed, x, y)
         if call == jl.LOAD and of_source:
             writer.add(jl.SAVE, disturbed, 0)
         if is_shown:
@@ -83,14 +87,11 @@ def _again(
     show(writer, pages=2)
 
 
-def _disturb(writer: TraceWriter, call: str, number: int, x: int, y: int) -> None:
-    if call in _FROM_ANOTHER:  # the two may be equal by now
-        with writer.unwatched(look_at_last=False):
-            source, color = other(writer, number), writer.content(number).pixels[y, x]
-            writer.append(dot(source, x, y, int(color) ^ writer.pick(range(1, 16))))
-            for each in among(writer.calls, jl.SCB_SET, jl.PALETTE_SET):
-                change(writer, each, source, x, y)
-    change(writer, call, number, x, y)
+def _set_apart(writer: TraceWriter, source: int, x: int, y: int) -> None:
+    """So that a copy from it shows, even if the two were equal."""
+    with writer.unwatched(look_at_last=False):
+        for call in among(writer.calls, jl.PASTE, jl.SCB_SET, jl.PALETTE_SET):
+            change(writer, call, source, x, y)
 
 
 def _covering(writer: TraceWriter, call: str, number: int, source: int, x: int, y: int) -> Step:
@@ -126,6 +127,7 @@ def _once_plain(first: str, disturbance: str, use: str, writer: TraceWriter) -> 
     """A port may note that a surface is all one colour, and forget to think again."""
     number, color = set_scene(writer, on_stage=False), writer.pick(NIBBLES)
     x, y = writer.pick(range(WIDTH)), writer.pick(range(HEIGHT))
+    _set_apart(writer, other(writer, number), x, y)
     with writer.unwatched():
         if first == jl.CREATE:
             writer.discard(number)
@@ -134,12 +136,8 @@ def _once_plain(first: str, disturbance: str, use: str, writer: TraceWriter) -> 
         whole = {jl.CLEAR: (color,), jl.FILL: (0, 0, WIDTH, HEIGHT, color), jl.SAMPLE: (x, y)}
         if first != jl.CREATE:
             writer.add(first, number, *whole[first])
-        _disturb(writer, disturbance, number, x, y)
+        change(writer, disturbance, number, x, y)
         if use in whole:
             writer.add(use, number, *whole[use])
         else:
-            _use_as_source(writer, use, number, x, y)
-
-
-def _use_as_source(writer: TraceWriter, call: str, number: int, x: int, y: int) -> None:
-    change(writer, jl.LOAD if call == jl.SAVE else call, other(writer, number), x, y)
+            change(writer, jl.LOAD if use == jl.SAVE else use, other(writer, number), x, y)

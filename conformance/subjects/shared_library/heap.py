@@ -23,7 +23,7 @@ MAX_HEAP_BYTES = 2**30
 _ALIGNMENT = 16
 _JUNK = b"\x5a"  # fresh memory is junk, as it is on the real machines
 _GUARDS = (GUARD, bytes(byte ^ 0xFF for byte in GUARD))  # between them, every bit is 0 and 1
-_GUARDED_BLOCKS = 4096  # each takes two of the mappings that a process may have
+GUARDED_BLOCKS = 1024  # at once; every check visits them all
 _NEW = ("_Znwm", "_Znam", "strdup")  # C++ may free these out of our sight, so they get no guards
 _DELETE = ("_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm")
 _SIGSEGV, _SA_SIGINFO, _SA_RESETHAND = 11, 4, 0x80000000  # `signal` is slow to import
@@ -119,7 +119,7 @@ class Heap:
         if self.allocations == self.failing_allocation or self.held + size > MAX_HEAP_BYTES:
             return None
         shape = size, max(alignment, _ALIGNMENT)
-        if not self._guarded or len(self._blocks) > _GUARDED_BLOCKS or alignment > len(GUARD):
+        if not self._guarded or len(self._blocks) > GUARDED_BLOCKS or alignment > len(GUARD):
             return self._count(self._c_allocate(shape[1], size), size)
         if self._spare.get(shape):  # the last one freed, as a real malloc would give
             block = self._freed.pop(self._spare[shape].pop().address)
@@ -153,7 +153,7 @@ class Heap:
         if block := self._blocks.pop(address, None):
             self.abuse = self.abuse or block.overrun()
             block.wipe()
-            if len(self._freed) < _GUARDED_BLOCKS:
+            if len(self._freed) < GUARDED_BLOCKS:
                 self._freed[address] = block
                 self._spare.setdefault((block.size, block.alignment), []).append(block)
         elif address in self._freed:

@@ -1,0 +1,134 @@
+"""Faults that random calls do not meet, in a planar port that saves work in many ways."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from conformance.export.c_listing import listing
+from conformance.export.replay import write_replay
+from conformance.fuzz.plan import make_plan
+from conformance.fuzz.schedule import default_shards
+from conformance.fuzz.shrink import shrink
+from conformance.judge.lockstep import first_disagreement
+from conformance.trace.file import read_trace, write_trace
+from conformance.trace.recording import Recording
+from tests.fuzzer.c_ports import EXAMPLE, run_replay, target_of
+
+PLANAR = Path(__file__).with_name("planar_port.c")
+# By the scenario that is aimed at it: each fault, and how it must be reported.
+FAULTS = {
+    "counts past 2^8": {"FRAME_STAMP_8": "display", "EDIT_COUNT_8": "hash", "SERIAL_8": "pixels"},
+    "counts past 2^16": {
+        "FRAME_STAMP_16": "display",
+        "EDIT_COUNT_16": "hash",
+        "SERIAL_16": "pixels",
+        "COLOR_COUNT_16": "display",
+    },
+    "busy frames": dict.fromkeys(
+        ("RECT_LIST_FULL", "RECT_LIST_JUST_FULL", "BAND_LIST_FULL"), "display"
+    ),
+    "leaks": {
+        "PLANE_LEAKED": "leak",
+        "FILE_LEAKED": "leak",
+        "WRITES_AFTER_FREE": "memory",
+        "WRITE_UNCHECKED": "result",
+        "CLOSE_UNCHECKED": "result",
+    },
+    "repeated work": {
+        "CLEAR_SKIPPED": "pixels",
+        "PALETTE_SKIPPED": "palettes",
+        "COPY_SKIPPED": "pixels SCBs palettes",
+    },
+    "tiles at the edges": {
+        "TILE_PAST_RIGHT": "pixels display",
+        "TILE_PAST_TOP": "pixels display",
+        "WRITES_PAST_PLANE": "memory",
+        "READS_PAST_PLANE": "memory",
+        "WRITES_BEFORE_PLANE": "memory",
+    },
+    "small domains": {
+        "ONE_COLOR_WORD": "display",
+        "ONE_PIXEL_PAIR": "pixels buffer",
+        "ONE_MASK": "pixels",
+    },
+    "a bit in every byte": {"ONE_BYTE_UNHASHED": "hash"},
+    "nearly equal data": {
+        "ROW_LIKE_LAST": "pixels",
+        "RUN_NEARLY_FLAT": "pixels",
+        "PALETTE_NEARLY_SAME": "palettes display",
+    },
+    "all the surfaces": {
+        "LATE_SURFACE_FILL": "pixels",
+        "LAST_SURFACE_SHARED": "pixels",
+        "FULL_POOL_SHRINKS": "result",
+        "FULL_POOL_SILENT": "result",
+        "FAILED_CREATE_LEAKS": "leak",
+    },
+    "random": {"SCRATCH_LEAKED": "leak"},
+}
+SCENARIO_OF = {fault: scenario for scenario, faults in FAULTS.items() for fault in faults}
+QUICK = ("RECT_LIST_FULL", "FILE_LEAKED", "CLOSE_UNCHECKED", "FULL_POOL_SILENT")
+
+
+def planar(gcc, folder, *flags):
+    command = [gcc, "-O2", "-w", "-shared", "-fPIC", f"-I{EXAMPLE}", *flags, PLANAR]
+    subprocess.run([*command, "-o", "libport.so"], cwd=folder, check=True)
+    return folder / "libport.so"
+
+
+def scenario_of(shard):
+    return shard.scenario.name if hasattr(shard, "scenario") else "random"
+
+
+def first_failure(plan, seed, scenario):
+    """Of the default search, reordered so that the test is quick."""
+    shards = sorted(default_shards(plan, seed), key=lambda shard: scenario_of(shard) != scenario)
+    return next(filter(None, (shard.run().failure for shard in shards)), None)
+
+
+def test_every_planted_fault_is_listed():
+    planted = re.findall(r"\w+", re.search(r"enum \{(.*?)\}", PLANAR.read_text(), re.S)[1])
+    assert sorted(planted) == sorted(["NONE", *SCENARIO_OF])
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        each if each in QUICK else pytest.param(each, marks=pytest.mark.system)
+        for each in SCENARIO_OF
+    ],
+)
+def test_the_default_search_catches_it(gcc, tmp_path, fault):
+    plan = make_plan([target_of(planar(gcc, tmp_path, f"-DFAULT={fault}"))])
+    failure = first_failure(plan, 1, SCENARIO_OF[fault])
+    assert failure.disagreement.mismatch.aspect in FAULTS[SCENARIO_OF[fault]][fault].split()
+
+
+@pytest.mark.system
+@pytest.mark.parametrize(
+    ("fault", "rounds"), [("FRAME_STAMP_8", range(248, 257)), ("PLANE_LEAKED", [4096])]
+)
+def test_a_count_is_shrunk_stored_and_printed_as_a_loop(gcc, tmp_path, fault, rounds):
+    library = planar(gcc, tmp_path, f"-DFAULT={fault}")
+    plan = make_plan([target_of(library)])
+    found = shrink(first_failure(plan, 1, SCENARIO_OF[fault]), plan.targets[0], plan.used, 300)
+    assert found.length <= 8
+    assert int(re.search(r"round < (\d+)", listing(found.trace()))[1]) in rounds
+    write_trace(found.trace(), tmp_path / "t.jltrace")
+    again = first_disagreement(
+        Recording("t", read_trace(tmp_path / "t.jltrace")), [plan.targets[0].start()]
+    )
+    assert again.mismatch.detail == found.disagreement.mismatch.detail
+    write_replay(found.trace(), tmp_path / "replay.c")
+    if fault != "PLANE_LEAKED":  # only joey itself counts the heap
+        assert "of the display is $" in run_replay(gcc, "replay.c", library).stdout
+    assert run_replay(gcc, "replay.c", planar(gcc, tmp_path)).returncode == 0
+
+
+@pytest.mark.system
+def test_a_pool_and_a_bounded_cache_raise_no_alarm(gcc, tmp_path):
+    plan = make_plan([target_of(planar(gcc, tmp_path, "-DPOOL", "-DCACHE"))])
+    first_of_each = {scenario_of(shard): shard for shard in reversed(default_shards(plan, 1))}
+    assert [name for name, shard in first_of_each.items() if shard.run().failure] == []
