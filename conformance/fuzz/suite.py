@@ -21,7 +21,7 @@ SUITE_BYTES = 480_000
 SUITE_SURFACES = 2  # besides the stage
 SUITE_BUFFER_BYTES = 4096
 _STORED_BYTES = 400  # of one buffer; a larger one has its rows overlap
-_MOVES_FOR_A_CASE = 40
+_MOVES_FOR_A_CASE = 16
 
 
 def suite(calls: frozenset[str], seed: int, most_bytes: int = SUITE_BYTES) -> list[Step]:
@@ -42,7 +42,9 @@ def suite(calls: frozenset[str], seed: int, most_bytes: int = SUITE_BYTES) -> li
 
 
 def _moves(calls: frozenset[str], random: Random) -> Iterator[Move]:
-    """Random moves of each theme, and between them a case from each scenario in turn."""
+    """Each move once. Then random ones, and between them a case from each scenario in turn."""
+    for move in dict.fromkeys(moves_for(calls, "anything")):
+        yield from (TraceWriter.refresh, move)
     scenarios = [list(each.cases(calls)) for each in SCENARIOS if each.suits_a_small_machine]
     for theme, cases in zip(
         cycle(("anything", "blits", "display", "blits", "storage")), cycle(scenarios)

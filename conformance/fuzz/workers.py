@@ -40,7 +40,7 @@ class _Pool(ProcessPoolExecutor):
         # A worker starts inside `submit`, and inherits this while it is still importing.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
-            return super().submit(fn, *args, **kwargs)
+            return super().submit(_until_told_to_stop, fn, *args, **kwargs)
         finally:
             signal.signal(signal.SIGINT, handler)
 
@@ -50,6 +50,17 @@ class _Pool(ProcessPoolExecutor):
         super().shutdown(wait, cancel_futures=cancel_futures)
 
 
+def _until_told_to_stop(work: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
+    """It unwinds first, so that a library's process and its temporary folder go too."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return work(*args, **kwargs)
+    except KeyboardInterrupt:
+        os._exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
 def _prepare_worker() -> None:
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -57,7 +68,6 @@ def _prepare_worker() -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

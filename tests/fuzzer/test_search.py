@@ -39,14 +39,25 @@ def test_there_are_enough_faults_in_every_area():
     assert len({fault.area for fault in FAULTS}) >= 11
 
 
-@pytest.mark.parametrize("name", BY_NAME)
+# These take many calls to show, and the most that each may be shrunk to.
+LONG = {
+    "frame-count-wraps": 8,
+    "dirty-list-fills": 50,
+    "fast-ram-fill-short": 20,
+    "tile-past-the-top": 8,
+}
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=pytest.mark.system) if n in LONG else n for n in BY_NAME]
+)
 def test_a_planted_fault_is_caught_and_its_python_reproduces_it(name, monkeypatch):
     fault = BY_NAME[name]
     found = hunt(fault, seed=0, seconds=120).reproducer
     mismatch = found.disagreement.mismatch
     # A crash would be a mistake in the fault itself, unless returning is all that a call does.
     assert mismatch.aspect != "crash" or fault.method == "jlShutdown"
-    assert found.length <= 8
+    assert found.length <= LONG.get(name, 8)
     text = python_program([*found.steps, *mismatch.witness], find_port(fault.port))
     run_python(text, Machine, monkeypatch)
     with pytest.raises(AssertionError):

@@ -181,8 +181,8 @@ class Heap:
         return CFUNCTYPE(c_void_p, c_size_t, c_size_t)(new if allocates else delete)
 
     def _divert(self, library: ctypes.CDLL, path: str) -> None:
-        def address_of(function: "Any") -> bytes:
-            return bytes(ctypes.cast(function, c_void_p))
+        def address_of(function: "Any") -> int:
+            return ctypes.cast(function, c_void_p).value or 0
 
         # A function has two addresses if Python itself was linked at a fixed place.
         changes = {
@@ -192,12 +192,14 @@ class Heap:
             if hasattr(where, name)
         }
         for start, end in _data_of(path):
-            data = ctypes.string_at(start, end - start)
-            for old, new in changes.items():
-                at = -1
-                while (at := data.find(old, at + 1)) >= 0:
+            # Word by word, since ASan would object to a copy that takes in its red zones.
+            words = (
+                memoryview((ctypes.c_char * (end - start)).from_address(start)).cast("B").cast("P")
+            )
+            for index, word in enumerate(words):
+                if word in changes:
                     protect(start, end - start, accessible=True)
-                    ctypes.memmove(start + at, new, len(new))
+                    words[index] = changes[word]
 
 
 def _data_of(path: str) -> list[tuple[int, int]]:

@@ -29,7 +29,7 @@ _UNDEFINED_BEHAVIOUR = re.compile(r"^(.*): runtime error: (.*)", re.M)
 _BAD_ADDRESS = re.compile(r"ERROR: \w+Sanitizer: (?:attempting )?([\w-]+)")
 _ACCESS = re.compile(r"^(READ|WRITE) of size (\d+)", re.M)
 _FRAME = re.compile(r"^ *#\d+ 0x\w+ +(?:in (\S+) )?(.+)", re.M)
-_IN_THE_SANITIZER = re.compile(r"sanitizer|libasan|clang_rt|compiler-rt|fortified\.h|libc\.so")
+_IN_THE_SANITIZER = re.compile(r"libsanitizer/|libasan|clang_rt|compiler-rt|fortified\.h|libc\.so")
 
 
 class Needs(NamedTuple):
