@@ -133,14 +133,18 @@ def _declaration(node: Node, edits: _Edits) -> None:
                 edits.insert(_start(body), f"{INT} {part['name']}; ")
         if node["name"] == "main" and not _type(node).startswith("void"):
             edits.insert(_end(body) - 1, "; return 0; ")
-    if (
-        re.match(r"int\b", _QUALIFIER.sub("", node["type"]["qualType"]))
-        and not (node["kind"] == "ParmVarDecl" and _is_only_named(node))
-        and not any(
-            word in edits.text[_start(node) : node["loc"].get("offset")] for word in _INFERRED
-        )
-    ):
+    if _has_unsaid_int(node, edits.text):
         edits.insert(_start(node), f"{INT} ")
+
+
+def _has_unsaid_int(node: Node, text: str) -> bool:
+    """Every `int` that was said is gone by now. Clang also gives it to what it has refused."""
+    if node.get("isInvalid") or not re.match(
+        r"int\b", _QUALIFIER.sub("", node["type"]["qualType"])
+    ):
+        return False
+    is_inferred = any(word in text[_start(node) : node["loc"].get("offset")] for word in _INFERRED)
+    return not (is_inferred or (node["kind"] == "ParmVarDecl" and _is_only_named(node)))
 
 
 def _declare_called(nodes: list[Node], edits: _Edits) -> None:
