@@ -232,6 +232,8 @@ def open_all(
     for given in filter(None, [*paths, *options.files()]):
         note_read(given)
     c_files = [path for path in (*paths, *options.more_files) if path and is_c(path)]
+    for header in (path for path in paths if path and path.suffix.lower() == ".h"):
+        raise InputError("this is a header; name only the game's .c files", header)
     if options.more_files and not is_c(paths[0]):
         raise InputError("only .c files can be given together", paths[0])
     if options.c_flags() and not c_files:

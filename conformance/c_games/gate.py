@@ -15,7 +15,7 @@ from conformance.c_games.run.memory import FlatMemory
 from conformance.machine_code import libc
 from conformance.machine_code.libc import Function, NextArgument
 from conformance.machine_code.libc.library import VARIABLE_ARGUMENTS
-from conformance.machine_code.memory import POINTER
+from conformance.machine_code.memory import POINTER, Fault
 
 SLOT_COUNT = 128
 FIRST_VARIABLE_SLOT = 4  # what a `printf` or `scanf` takes after its format starts here
@@ -63,6 +63,8 @@ class Mailbox:
 
     def serve(self, game: process.Process) -> None:
         number, self.frame = self._head.unpack_from(self._buffer, self._start)
+        if number >= len(FUNCTIONS):
+            raise Fault("something wrote over the game's code")
         self.function = FUNCTIONS[number]
         fixed, takes_more, result_layout = _layout(number, self._order)
         arguments: tuple[Any, ...] = fixed.unpack_from(self._buffer, self._slots)

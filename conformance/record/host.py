@@ -177,6 +177,9 @@ def main() -> None:
                 job.build.run(recorder, job.arguments)
         except InputError as error:
             recorder.remark(error)
+        except Exception as error:  # or the run would look finished, and could pass
+            recorder.remark(InputError(f"a fault in joey, not in your input: {error!r}"))
+            raise
         if not (job.keeps_process and channel.wait_for_next_job()):
             return
         watch.__exit__()

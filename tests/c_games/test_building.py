@@ -89,6 +89,7 @@ def test_a_file_as_another_machine_saved_it(game, capsys, line_end):
         ("#include <joey/sprite.h>", r"(?s)game.c:1:10: .*'joey/sprite.h' file not found.*stubs"),
         ("jlSpriteT *hero;", r"(?s)game.c:1:1: error: unknown type name 'jlSpriteT'.*stubs"),
         ("int main(void) {\n  return level();\n}", r"game.c:2: level is not in the .c files"),
+        ("int main(void) {}\n\x1a", r"Ctrl-Z"),
         ("int level;", r"game.c: the game has no main"),
         ("char big[300000000L];\nint main(void) { return big[1]; }", r"more than 256 MiB"),
     ],

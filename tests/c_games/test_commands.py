@@ -137,6 +137,7 @@ def test_a_crash_everywhere_is_bad_input_and_says_what_came_before(joey, tmp_pat
         (["render", "game.py", "main.c", "-o", "a.png"], "only .c files"),
         (["render", "main.c", "game.py", "-o", "a.png"], "only .c files"),
         (["verify", "game.py", "-D", "A"], "only for a game in C"),
+        (["verify", "main.c", "include/speed.h"], "this is a header"),
         (["verify", "main.c", "-D", "=1"], "NAME=VALUE"),
         (["verify", "main.c", "-I", "missing"], "missing"),
         (["record", "main.c", "missing.c", "-o", "a.jltrace"], "missing.c"),

@@ -33,7 +33,7 @@ def build_image(
         runtime = workers.submit(cache.cached, runtime_key, build_runtime)
         units = list(workers.map(compile_one, sources, texts))
         cache.trim()
-        return link(units, runtime.result(), model.cpu)
+        return link(units, runtime.result(), model)
 
     with ThreadPoolExecutor(os.cpu_count()) as workers:
         texts = list(workers.map(partial(preprocess, model=model, settings=settings), sources))

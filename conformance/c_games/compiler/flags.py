@@ -71,7 +71,7 @@ _CHECKS = (
 POINTER_CHECKS = ("-fsanitize=local-bounds", "-fno-sanitize-trap=all", "-fsanitize-recover=all")
 # These are harmless as a rule, but they explain much of what goes wrong only at 16 bits.
 _SHORT_INT_CHECKS = (
-    "-fsanitize=implicit-conversion,unsigned-integer-overflow",
+    "-fsanitize=implicit-conversion,unsigned-integer-overflow,shift-base,unsigned-shift-base",
     "-fno-sanitize=implicit-bitfield-conversion",
     f"-fsanitize-ignorelist={INCLUDE_FOLDER.parent / 'sixteen_bit' / 'checked_types.txt'}",
     "-ffreestanding",  # or `main` would have to return the compiler's own `int`

@@ -14,6 +14,10 @@ _SHIFT = re.compile(
     re.MULTILINE,
 )
 _BYTE_ALIGNED = re.compile(r"^((?:@|  %[\w.]+ = alloca ).*, align )1\b", re.MULTILINE)
+_CONSTANT_ARRAY = re.compile(
+    r"^(@([\w.]+) = (?:internal|dso_local) constant \[(?!.*(?:\bptr\b|, section )).*)(, align \d+)",
+    re.MULTILINE,
+)
 _FLOAT_ARITHMETIC = re.compile(r"^  %[\w.]+ = (?:fadd|fsub|fmul|fdiv) ", re.MULTILINE)
 _CLEARS_A_LOCAL = re.compile(r"^  (?:store|call void @llvm.memset).*!annotation ", re.MULTILINE)
 _STRUCT_COPY = re.compile(
@@ -44,6 +48,9 @@ def adjust(text: str, model: CModel) -> str:
     text = _SHIFT.sub(lambda shift: _defined_shift(shift, model.wraps_shift_counts), text)
     # Every variable starts at an even address, so that an odd one is the game's own doing.
     text = _BYTE_ALIGNED.sub(r"\g<1>2", text)
+    # Each variable gets a section of its own, so that the linker can put junk after it.
+    text = re.sub(r"(?m)^(@\S+ = )common ", r"\1weak ", text)
+    text = _CONSTANT_ARRAY.sub(r'\1, section ".rodata.\2"\3', text)
     if model.minds_odd_addresses:
         text = _STRUCT_COPY.sub(partial(_checked_copy, count()), text)
         text += "declare void @joey_check_copy(i32)\n"

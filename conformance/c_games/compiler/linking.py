@@ -14,7 +14,7 @@ from conformance.c_games.compiler.compiling import Unit
 from conformance.c_games.compiler.locals import read_locals
 from conformance.c_games.compiler.toolchain import BuildError
 from conformance.c_games.image import GAP, MAX_GLOBALS_SIZE, STACK_SIZE, Image, Segment
-from conformance.c_games.models import Cpu
+from conformance.c_games.models import CModel
 from conformance.machine_code.elf import read_lines, read_symbols
 from conformance.machine_code.symbols import Symbols
 
@@ -27,30 +27,34 @@ PHDRS {{ code PT_LOAD FLAGS(5); runtime PT_LOAD FLAGS(6); game PT_LOAD FLAGS(6);
 SECTIONS {{
     . = {start};
     .text : {{ *(.text .text.*) }} :code
-    .rodata : {{ *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) }}
+    .rodata : {{ FILL({junk}); {constants} *(.rodata .rodata.* .data.rel.ro .data.rel.ro.*) }}
     .got : {{ *(.got .got.*) }}
     .init_array : {{ KEEP(*(SORT(.init_array.*) .init_array)) }}
     .fini_array : {{ KEEP(*(SORT(.fini_array.*) .fini_array)) }}
     . = ALIGN({gap}) + {gap};
     .runtime : {{ *.runtime(.data* .sdata* .bss* .sbss* COMMON) *(.data..L*) }} :runtime
     . = ALIGN({gap}) + {gap};
-    .data : {{ . += 4096; BYTE(0) *(.data .data.* .sdata .sdata.*) }} :game
+    .data : {{ FILL({junk}); KEEP(*(.first)) . += 4096; {variables} *(.data* .sdata*) }} :game
     .bss : {{ *(.bss .bss.* .sbss .sbss.* COMMON) . += 65536; }}
     /DISCARD/ : {{ *(.eh_frame .comment .note.*) }}
 }}
 """
+_VARIABLE_SECTION = re.compile(r"\.(rodata|data|bss)\.(?!rel\.ro|str\d|cst\d)\w[\w.]*", re.ASCII)
+_PADDING = 64
+_LARGEST_PADDED = 1 << 18  # past this, the zeros of a variable are not worth storing
 _PROBLEM = re.compile(r"error: (undefined|duplicate) (?:hidden )?symbol: (\S+)((?:\n>>>.*)*)")
 _PLACE = re.compile(r">>> (?:referenced by|defined at) (?:.*\()?(.+?:\d+)\)?$", re.MULTILINE)
 
 
-def link(units: Sequence[Unit], runtime: Sequence[Unit], cpu: Cpu) -> Image:
+def link(units: Sequence[Unit], runtime: Sequence[Unit], model: CModel) -> Image:
+    cpu = model.cpu
     with tempfile.TemporaryDirectory() as name:
         objects = {Path(name, f"{number}.o"): unit for number, unit in enumerate(units)}
         objects |= {Path(name, f"{number}.runtime"): unit for number, unit in enumerate(runtime)}
         for path, unit in objects.items():
             path.write_bytes(unit.code)
         script, output = Path(name, "script"), Path(name, "game")
-        script.write_text(_SCRIPT.format(start=cpu.base + STACK_SIZE + GAP, gap=GAP))
+        script.write_text(_script(units, model))
         options = ("--gc-sections", "--error-limit=0", "--threads=1", "-z", "norelro")
         try:
             toolchain.run("ld.lld", *options, "-T", *map(str, (script, *objects, "-o", output)))
@@ -71,6 +75,25 @@ def link(units: Sequence[Unit], runtime: Sequence[Unit], cpu: Cpu) -> Image:
         read_locals(elf, cpu.frame_register),
         tuple(dict.fromkeys(remark for unit in units for remark in unit.remarks)),
         any(unit.uses_floats for unit in units),
+    )
+
+
+def _script(units: Sequence[Unit], model: CModel) -> str:
+    """Junk follows each variable, so that a read just past its end differs from build to build."""
+    constants: list[str] = []
+    variables: list[str] = []
+    for number, unit in enumerate(units):
+        for section in ELFFile(io.BytesIO(unit.code)).iter_sections():
+            named = _VARIABLE_SECTION.fullmatch(section.name)
+            if named and section["sh_size"] <= _LARGEST_PADDED:
+                placed = f"*[!0-9]{number}.o({section.name}) . += {_PADDING};"
+                (constants if named[1] == "rodata" else variables).append(placed)
+    return _SCRIPT.format(
+        start=model.cpu.base + STACK_SIZE + GAP,
+        gap=GAP,
+        junk=hex(model.junk * 0x01010101),
+        constants="\n".join(constants),
+        variables="\n".join(variables),
     )
 
 

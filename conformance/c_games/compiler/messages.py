@@ -15,16 +15,18 @@ ONE_LINE_EACH = ("-fno-caret-diagnostics", "-fno-show-column")
 
 _WARNING = re.compile(r"^(.+?):(\d+): warning: (.*) \[-W([\w-]+)\]\r?$", re.MULTILINE)
 _CLASH = re.compile(r": (?:conflicting types for|static declaration of|redefinition of) '(\w+)'")
-_MISSING_FROM_JOEYLIB = re.compile(r"error: .*'(?:joey/.*' file not found|jl[A-Z]|JL_)")
-_STUB_ADVICE = (
-    "joey has only JoeyLib's surface calls. Supply stubs for the rest: "
-    "headers in a folder named with -I, and functions in another .c file."
-)
+_ADVICE = {
+    r"error: .*'(?:joey/.*' file not found|jl[A-Z]|JL_)": (
+        "joey has only JoeyLib's surface calls. Supply stubs for the rest: "
+        "headers in a folder named with -I, and functions in another .c file."
+    ),
+    r"\| <U\+001A>": "That is the Ctrl-Z with which DOS ends a text file. Delete it.",
+}
 
 
 def with_advice(error: BuildError) -> BuildError:
-    is_joeylibs = _MISSING_FROM_JOEYLIB.search(str(error))
-    return BuildError(f"{error}\n{_STUB_ADVICE}") if is_joeylibs else error
+    advice = [text for pattern, text in _ADVICE.items() if re.search(pattern, str(error))]
+    return BuildError("\n".join([str(error), *advice]))
 
 
 def errors_alone(error: BuildError, model: CModel) -> BuildError:

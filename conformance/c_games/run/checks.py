@@ -61,6 +61,10 @@ def check_failed(process: Process, code: int, details: int, first: int, second: 
     left = _value(memory, c_type, first)
     if kind == "s":
         count = _value(memory, _type(memory, details, 1), second)
+        if 0 <= count < c_type.bits:
+            gives = f"giving {c_type.wrap(left << count)} instead of {left << count}"
+            process.recorder.observe(f"{left} << {count} overflows 16 bits, {gives}", is_hint=True)
+            return
         process.recorder.observe(
             f"{left} is shifted by {count}, and it has only {c_type.bits} bits"
         )

@@ -141,7 +141,7 @@ class JlCalls:
                 return jlConfigT(*fields)
             case Role.SLOT:
                 path = self._find_file(os.fsdecode(memory.string(value)), row.name == SAVE)
-                if path is None or path.is_dir():
+                if path is None or os.path.isdir(path):  # noqa: PTH112 (it never raises)
                     raise _NoSuchFile
                 return path
         raise AssertionError(f"{row.name} has a parameter that a C game cannot pass: {name}")

@@ -5,6 +5,9 @@ struct mailbox joey_mailbox;
 game_int joey_errno;
 unsigned long __stack_chk_guard = 0x5A0DFF00;
 
+/* With one byte that is not zero among them, the linker stores the junk between the variables. */
+__attribute__((section(".first"))) char joey_first_variable = 1;
+
 game_int main(game_int count, char **arguments, char **environment);
 char **joey_arguments(void);
 const char *joey_argument_types(game_int scanning, const char *format);
@@ -73,10 +76,24 @@ ONCE(add_overflow, '+')
 ONCE(sub_overflow, '-')
 ONCE(mul_overflow, '*')
 ONCE(negate_overflow, 'n')
-ONCE(shift_out_of_bounds, 's')
 ONCE(out_of_bounds, 'i')
 ONCE(implicit_conversion, 'c')
 EVERY_TIME(divrem_overflow, '/')
+
+/* A type is its kind, and then a word of twice the logarithm of its width, plus 1 if signed. */
+#define BITS(type) (1 << (type[1] >> 1))
+struct shift { struct place place; const unsigned short *type; };
+
+/* Losing bits matters only at 16, and the compiler also complains of any negative number. */
+void __ubsan_handle_shift_out_of_bounds(struct shift *shift, size_t value, size_t count) {
+    if (!shift->place.line) return;
+    if (count < BITS(shift->type)) {
+        long exact = (short)value * (1L << (count & 15));
+        if (BITS(shift->type) != 16 || (shift->type[1] & 1 && exact == (short)exact)) return;
+    }
+    shift->place.line = 0;
+    joey_check_failed('s', &shift->type, value, count);
+}
 
 void __ubsan_handle_local_out_of_bounds(void) {
     static void *reported[16];
@@ -90,7 +107,7 @@ void __ubsan_handle_local_out_of_bounds(void) {
 struct access { struct place place; const unsigned short *type; char log_alignment, kind; };
 
 void __ubsan_handle_type_mismatch_v1(const struct access *access, size_t address) {
-    int is_one_byte = access->type[0] == 0 && access->type[1] >> 1 == 3;
+    int is_one_byte = access->type[0] == 0 && BITS(access->type) == 8;
     if (address & 1 && access->kind <= 1 && !is_one_byte)
         joey_check_failed('a', &access->type, address, access->kind);
 }

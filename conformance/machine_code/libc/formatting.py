@@ -68,7 +68,7 @@ def _field(memory: Memory, conversion: re.Match[bytes], next_argument: NextArgum
     if letter == "c":
         body = bytes([value & 0xFF])
     elif letter == "s":
-        body = memory.string(value, None if precision < 0 else precision)
+        body = memory.string(value, None if precision < 0 else precision) if value else b"(null)"
     elif letter == "p":
         body = f"{value:#x}".encode()
     elif passed_as == "double":

@@ -14,7 +14,7 @@ serves = Served()
 _SUFFIXES = {"": "double", "f": "float", "l": "double"}
 _SAME_IN_PYTHON = "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 expm1 "
 _SAME_IN_PYTHON += "log log2 log10 log1p sqrt cbrt fabs erf erfc"
-_NUMPY_NAMES = {"pow": "power", "gamma": "exp", "lgamma": "exp", "remainder": "fmod"}
+_NOT_IN_NUMPY = {"gamma": math.inf, "lgamma": math.inf, "remainder": math.nan}
 
 
 def _total(function: Callable[..., float], library: Library, *arguments: float) -> float:
@@ -22,9 +22,10 @@ def _total(function: Callable[..., float], library: Library, *arguments: float) 
     try:
         return function(*arguments)
     except (ValueError, OverflowError):
+        if function.__name__ in _NOT_IN_NUMPY:
+            return _NOT_IN_NUMPY[function.__name__]
         with np.errstate(all="ignore"):
-            name = _NUMPY_NAMES.get(function.__name__, function.__name__)
-            return float(getattr(np, name)(*arguments))
+            return float(getattr(np, function.__name__)(*arguments))
 
 
 def _whole(rounding: Callable[[float], int]) -> Callable[[float], float]:

@@ -28,7 +28,8 @@ def parse_integer(text: bytes, base: int) -> tuple[int, int]:
     if not 2 <= base <= len(_DIGITS):
         return 0, 0
     prefix = b"(?:0x)?" if base == 16 else b""
-    match = re.match(rb"\s*([-+]?)%s([%s]+)" % (prefix, _DIGITS[:base]), text, re.IGNORECASE)
+    pattern = rb"\s*([-+]?)%s([%s]{1,%d})" % (prefix, _DIGITS[:base], _LONGEST_NUMBER)
+    match = re.match(pattern, text, re.IGNORECASE)
     return (int(match[1] + match[2], base), match.end()) if match else (0, 0)
 
 

@@ -132,6 +132,7 @@ static void maths(void) {
         SHOW("%.4g %.4g %g %g %lld", sinf(x), sqrtf(y), fmin(x, 1), fmax(x, 1), llround(x));
     }
     SHOW("%d %d %g %g %d", !!isnan(sqrt(zero - 1)), !!isnan(acos(zero + 2)), log(zero), pow(zero, -1), !!isinf(1 / zero));
+    SHOW("%g %g %g %g %d", lgamma(zero), exp(zero + 1e4), ldexp(zero + 1, 9999), logb(values[6]), !!isnan(fmod(1, zero)));
     SHOW("%lld %lld %llu %g %lld %g", big / 1000, big % 1000, (unsigned long long)big / 77, (double)big, (long long)values[6], (float)big);
 }
 
