@@ -213,10 +213,15 @@ class _Explainer:
         if len(set().union(*builds)) == len(builds) > 3 and all(len(each) == 1 for each in builds):
             if not (cause or self.parting.observations or self.odd.run.error):
                 yield "cause", "no two builds agree, as when memory is read before it has been set"
-        else:
+        elif not self._is_seen_at_the_call():
             yield from self._traits_in_common()
         if not (cause or self.parting.observations):
             yield from (("hint", text) for text in self._first_different_answer(*answers))
+
+    def _is_seen_at_the_call(self) -> bool:
+        """Whether the very line of the parting call went wrong, which says more than a build."""
+        origin, seen = self.parting.origin, self.parting.observations
+        return origin is not None and any(e.origin and e.origin[:2] == origin[:2] for e in seen)
 
     def _harmless_clues(self) -> set[str]:
         """Most likely: builds that were told otherwise still drew the same, and one side parts."""

@@ -32,11 +32,14 @@ def record(
     options: SourceOptions,
 ) -> Status:
     """Store a source as a trace, for use as a baseline."""
+    from joey.errors import InputError
     from tools.verify.recording import Request
 
     request, output = Request(source, options, port, force), output or baseline
     if output is None:
         raise click.UsageError("give -o TRACE for a new trace, or --baseline to renew one")
+    if baseline and not baseline.exists():
+        raise InputError("there is no such baseline to renew; record a new one with -o", baseline)
     if baseline and baseline.is_dir():
         from tools.verify.suite import renew_suite
 
