@@ -8,7 +8,7 @@ from itertools import islice
 from conformance.fuzz.plan import Plan
 from conformance.fuzz.schedule import default_shards, endless_shards
 from conformance.fuzz.shard import RandomShard, Shard, Tally
-from conformance.fuzz.workers import Workers
+from conformance.workers import Workers
 
 _PATIENCE = 500  # traces
 

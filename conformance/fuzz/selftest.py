@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from conformance.fuzz.plan import make_plan
 from conformance.fuzz.search import Search
 from conformance.fuzz.shrink import Reproducer, shrink
-from conformance.fuzz.workers import start_workers
 from conformance.judge.subject import Target
+from conformance.workers import start_workers
 
 
 @dataclass(frozen=True)

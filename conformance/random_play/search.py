@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 
-from conformance.fuzz.workers import Workers
 from conformance.random_play.game import Game, Tally
 from conformance.random_play.plays import STYLES
 from conformance.random_play.shard import PlayShard
@@ -13,6 +12,7 @@ from conformance.record.each_port import Files
 from conformance.record.key_script import is_key
 from conformance.record.keys import Keys
 from conformance.record.process import WantsToWrite
+from conformance.workers import Workers
 
 USUAL_KEYS = ("left", "right", "up", "down", "space", "return")
 DEFAULT_WORK = 1_500_000  # calls, on all the ports together

@@ -6,7 +6,6 @@ too. Every run starts from the files that the first one found. Runs go on side b
 wants to change a file. That one is made again alone, and its changes are undone.
 """
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -24,6 +23,7 @@ from conformance.reference.machine import Reference
 from conformance.subjects.simulated import follow_display, model_of
 from conformance.trace.player import play_on_reference
 from conformance.trace.recording import Recording
+from conformance.workers import core_count
 from joey.registry import BUILT_IN, find_port, port_names
 
 USUAL_PORT = "hosted"
@@ -69,10 +69,6 @@ def ports_to_run(targets: Sequence[Target], favorite: str = USUAL_PORT) -> list[
     names = [each.name for each in targets if each.simulation and each.name in port_names()]
     firsts = [port for port in (favorite, USUAL_PORT) if port in names]
     return list(dict.fromkeys([*firsts, *names])) or [USUAL_PORT]
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Runs:

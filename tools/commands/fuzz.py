@@ -80,8 +80,8 @@ def fuzz(
         raise click.UsageError("--press, --frames and a game's own options go with a PROGRAM")
     from conformance.fuzz.exhaustive import RECTANGLE_CALLS
     from conformance.fuzz.plan import make_plan
-    from conformance.fuzz.workers import start_workers
     from conformance.subjects.outside.coverage import call_named
+    from conformance.workers import start_workers
     from tools.fuzz.searching import search_at_random, search_exhaustively
     from tools.fuzz.text import outcome_json, print_outcome, write_failure, write_suite
 

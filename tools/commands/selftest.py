@@ -14,7 +14,7 @@ def selftest(seed: int, jobs: int | None) -> Status:
     """Show that the fuzzer catches each planted fault."""
     from conformance.faults import FAULTS
     from conformance.fuzz.selftest import hunt
-    from conformance.fuzz.workers import start_workers
+    from conformance.workers import start_workers
 
     hunts = []
     with start_workers(jobs) as workers, progress("hunting faults", len(FAULTS)) as advance:

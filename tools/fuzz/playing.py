@@ -11,7 +11,6 @@ from typing import Any
 import click
 
 from adl.source_kind import Kind, kind_of
-from conformance.fuzz.workers import start_workers
 from conformance.judge.verification import run_of
 from conformance.random_play.game import Built, Game
 from conformance.random_play.search import PlaySearch
@@ -20,6 +19,7 @@ from conformance.record.key_script import key_named, write_script
 from conformance.record.keys import Keys
 from conformance.record.process import end_idle_processes
 from conformance.trace.file import Header, write_trace
+from conformance.workers import start_workers
 from joey.errors import InputError
 from joey.files import whole_file
 from tools.options import SourceOptions, TargetOptions

@@ -10,8 +10,8 @@ from conformance.fuzz.schedule import cases_of, default_shards, scenarios_for
 from conformance.fuzz.search import Search
 from conformance.fuzz.shrink import Reproducer, shrink
 from conformance.fuzz.suite import suite
-from conformance.fuzz.workers import Workers
 from conformance.trace.step import Step
+from conformance.workers import Workers
 from joey.errors import InputError
 from tools.status import Status
 from tools.terminal import progress

@@ -1,8 +1,7 @@
 """Shares the ports out among the cores, when there is enough to judge to pay for their start."""
 
-from conformance.fuzz.workers import start_workers
 from conformance.judge.verification import Replay, Share, replay
-from conformance.record.each_port import core_count
+from conformance.workers import core_count, start_workers
 from tools.terminal import progress
 
 # Calls, counting each port's, that make another process worth while: about a second of work.

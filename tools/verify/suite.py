@@ -13,10 +13,10 @@ import click
 
 from adl.messages.quoting import printable
 from adl.source_kind import Kind, files_in, kind_of
-from conformance.fuzz.workers import start_workers
 from conformance.judge.subject import Target
-from conformance.record.each_port import USUAL_PORT, Files, core_count, ports_to_run
+from conformance.record.each_port import USUAL_PORT, Files, ports_to_run
 from conformance.record.process import WantsToWrite
+from conformance.workers import core_count, start_workers
 from joey.errors import InputError
 from tools.options import SourceOptions
 from tools.sources import ProgramSource, open_all
@@ -130,9 +130,8 @@ class Renewal:
         before = output.read_bytes() if output.is_file() else None
         with turn:
             line = self.request.record(output, play, files)[-1]
-        return Result(
-            play, Status.AGREEMENT, "unchanged" if output.read_bytes() == before else line
-        )
+        line = "unchanged" if output.read_bytes() == before else line
+        return Result(play, Status.AGREEMENT, line.replace(f"wrote {play}:", "renewed:"))
 
 
 class Suite:

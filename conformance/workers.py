@@ -1,4 +1,4 @@
-"""Where shards run: in this process, in a pool, or on a Dask cluster."""
+"""Where shared-out work runs: in this process, in a pool, or on a Dask cluster."""
 
 import multiprocessing
 import os
@@ -30,7 +30,7 @@ class _ThisProcess(Executor):
 
 
 class _Pool(ProcessPoolExecutor):
-    """Its workers never see Ctrl-C. They are told to stop, and tidy up after their shard."""
+    """Its workers never see Ctrl-C. They are told to stop, and tidy up after their task."""
 
     def __init__(self, count: int) -> None:
         self._others = set(multiprocessing.active_children())
@@ -52,7 +52,12 @@ class _Pool(ProcessPoolExecutor):
 
 def _until_told_to_stop(work: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
     """It unwinds first, so that a library's process and its temporary folder go too."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    def unwind(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the pool asks again when any worker ends
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, unwind)
     try:
         return work(*args, **kwargs)
     except KeyboardInterrupt:
@@ -71,6 +76,11 @@ def _prepare_worker() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 
+def core_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return usable or 1
+
+
 @contextmanager
 def start_workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Workers]:
     """By default, one for each core, or for each thread of the cluster."""
@@ -78,8 +88,7 @@ def start_workers(jobs: int | None = None, scheduler: str | None = None) -> Iter
         with _cluster(scheduler, jobs) as workers:
             yield workers
         return
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = jobs or cores or 1
+    count = jobs or core_count()
     if sys.platform == "win32":
         count = min(count, _MOST_ON_WINDOWS)
     executor = _Pool(count) if count > 1 else _ThisProcess()
