@@ -1,4 +1,4 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The reference pages' examples run, and every page's links lead somewhere."""
 
 import os
 import re
@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+REFERENCE = [ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guides/*.md")), *REFERENCE]
 
 
 def blocks(page, language):
@@ -18,7 +19,7 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    chosen = [page for page in PAGES if blocks(page, language)]
+    chosen = [page for page in REFERENCE if blocks(page, language)]
     return pytest.mark.parametrize("page", chosen, ids=[page.name for page in chosen])
 
 
@@ -27,6 +28,8 @@ def test_the_python_blocks_run(page, examples, tmp_path):
     """A page's blocks run in order, as one module, and any tests in them are collected."""
     shutil.copytree(examples, tmp_path / "examples")
     text = "\n".join(blocks(page, "python"))
+    if "c-game" in text:
+        pytest.importorskip("ziglang")
     (tmp_path / "test_page.py").write_text(text, "utf-8")
     runner = ["-m", "pytest", "-q"] if "def test_" in text else []
     result = subprocess.run(
@@ -61,6 +64,11 @@ def test_the_commands_run(page, examples, tmp_path, need_program):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            slugs = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in slugs, f"{name}#{anchor}"

@@ -20,7 +20,7 @@ class Style(NamedTuple):
 
 
 STYLES = (
-    Style([1, 1, 1, 2], [1], 30),  # tapping
+    Style([1, 1, 1, 2], [0, *[1] * 15], 30),  # tapping, which can shrink to holding
     Style([1, 1, 1, 2, 2, 3], [0], 30),  # rolling from key to key
     Style([1, 2, 4, 6, 8, 12, 16, 24, 40, 90], [0, 0, 0, 1, 3, 12], 2),  # steering
     Style([1, 1, 2, 2, 3, 5], [0, 0, 1, 2], 6),  # all of these, quickly
@@ -43,7 +43,8 @@ def plays(
         held = draw(
             st.sampled_from([(key,) for key in quit_keys] if is_late and quit_keys else choices)
         )
-        changes.append((frame, held))
+        if not changes or changes[-1][1] != held:
+            changes.append((frame, held))
         frame += style.holds[length * len(style.holds) // _CHOICES]
         if pause := draw(st.sampled_from(style.pauses)):
             changes.append((frame, ()))

@@ -75,7 +75,10 @@ class _Shrinker:
 
     def still_fails(self, keys: Keys) -> bool:
         if keys not in self._known:
-            self._known[keys] = self._played(keys.up_to(self._trouble.frame))
+            frame = self._trouble.frame
+            trouble = self._played(keys.up_to(frame))
+            # An earlier, longer play may have failed past this frame, where these keys differ.
+            self._known[keys] = trouble if trouble and trouble.frame <= frame else None
         return self._known[keys] is not None
 
     def failure_of(self, keys: Keys) -> tuple[Keys, Trouble]:

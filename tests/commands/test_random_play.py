@@ -2,10 +2,17 @@
 
 import json
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from hypothesis import given
 
+from conformance.random_play.game import Game, Tally, Trouble
+from conformance.random_play.plays import STYLES, plays
+from conformance.random_play.shard import PlayShard
+from conformance.record.keys import KeyTime
+from conformance.record.runner import Play
 from tests.commands.helper import GAME, write
 
 # Up, a and right, with no other key between them, give a bonus that overflows a 16-bit int.
@@ -142,3 +149,28 @@ def test_the_example_c_games_plays_pass(joey, c_extra, examples):
     game = examples / "c-game"
     result = joey("verify", *sorted(game.glob("*.c")), "--baseline", game / "plays")
     assert result.stdout.splitlines()[-1].startswith("OK: every port matches the baseline in 3")
+
+
+@given(plays(["a", "b"], [], 60, STYLES[1]))
+def test_every_entry_of_a_play_changes_the_keys(keys):
+    assert all(before[1] != after[1] for before, after in pairwise(keys.changes))
+
+
+class Charging(Game):
+    """Space charges a bar and down drains it. The ports part once it has gained 16."""
+
+    def tried(self, keys):
+        charge = 0
+        for frame in range(self.play.frames):
+            held = keys.held(KeyTime(frame))
+            charge = max(-10, charge + ("space" in held) - ("down" in held))
+            if charge == 16:
+                return Tally(1, failure=(keys, Trouble("iigs", frame, self.ports)))
+        return Tally(1)
+
+
+@pytest.mark.parametrize("seed", [9, 11])
+def test_a_shrunk_play_still_fails(seed):
+    game = Charging(None, ["iigs", "hosted"], Play(frames=100))
+    keys, trouble = PlayShard(game, ("down", "space"), (), 100, 200, seed, seed).run().failure
+    assert game.tried(keys).failure == (keys, trouble)
