@@ -1,4 +1,5 @@
 import array
+import inspect
 
 import numpy as np
 import pytest
@@ -45,6 +46,19 @@ MISUSES = [
     ("dst", "jlSurfaceSnapIndexed", (0, 0, 2, 1, bytes(2), 2, False)),
     ("dstStride", "jlSurfaceSnapIndexed", (0, 0, 3, 2, bytearray(9), 2, False)),
     ("path", "jlSurfaceSaveFile", (None,)),
+    ("x", "jlDrawPixel", (-32769, 0, 1)),
+    ("y", "jlDrawPixel", (0, 32768, 1)),
+    ("x", "jlFillRect", (-32769, 0, 1, 1, 1)),
+    ("x", "jlFillRect", (32768, 0, 1, 1, 1)),
+    ("y", "jlFillRect", (0, -32769, 1, 1, 1)),
+    ("y", "jlFillRect", (0, 32768, 1, 1, 1)),
+    ("w", "jlFillRect", (0, 0, 65536, 1, 1)),
+    ("firstLine", "jlScbSetRange", (-1, 4, 1)),
+    ("palette", "jlScbSetRange", (4, 4, 16)),
+    ("srcStride", "jlSurfacePasteIndexed", (0, 0, 1, 1, b"1", 65536, False)),
+    ("dstStride", "jlSurfaceSnapIndexed", (0, 0, 1, 1, bytearray(1), 65536, False)),
+    ("doubleWide", "jlSurfaceSnapIndexed", (0, 0, 1, 1, bytearray(1), 1, 2)),
+    ("dst", "jlSurfaceSnapIndexed", (0, 0, 2, 2, bytearray(3), 2, False)),
 ]
 
 
@@ -65,6 +79,62 @@ def test_dead_and_foreign_surfaces_are_refused(stage):
         jl.jlSurfaceDestroy(dead)
     with pytest.raises(ValueError, match=r"dst .* another machine"):
         jl.jlSurfaceCopy(jl.Machine("st").jlStageGet(), stage)
+
+
+TAKING_SURFACES = [
+    (call, name)
+    for call, method in vars(jl.Machine).items()
+    if call.startswith("jl")
+    for name, kind in method.__annotations__.items()
+    if kind is jl.jlSurfaceT and name != "return"
+]
+
+
+@pytest.mark.parametrize(("call", "name"), TAKING_SURFACES)
+def test_every_call_refuses_a_destroyed_surface(stage, call, name):
+    jl.jlSurfaceDestroy(dead := jl.jlSurfaceCreate())
+    names = inspect.signature(getattr(jl, call)).parameters
+    arguments = {each: stage if (call, each) in TAKING_SURFACES else 0 for each in names}
+    with pytest.raises(ValueError, match=f"^{name} is a surface that was destroyed"):
+        getattr(jl, call)(**arguments | {name: dead})
+
+
+def test_a_machine_that_was_shut_down_takes_only_a_new_start():
+    machine = jl.Machine("st")
+    with pytest.raises(RuntimeError, match="twice"):
+        machine.jlInit()
+    machine.jlShutdown()
+    for call in (
+        *(machine.jlShutdown, machine.jlLastError, machine.jlStageGet, machine.jlSurfaceCreate),
+        *(machine.jlStagePresent, machine.jlWaitVBL, machine.jlFrameCount, machine.screenshot),
+        *(machine.keys, lambda: machine.jlSurfaceDestroy(None)),
+    ):
+        with pytest.raises(RuntimeError, match="shut down"):
+            call()
+
+
+@pytest.mark.parametrize(
+    ("argument", "port", "config"),
+    [
+        ("port", 5, None),
+        ("config", "st", {}),
+        ("codegenBytes", "st", jl.jlConfigT(codegenBytes=2**32)),
+        ("audioBytes", "st", jl.jlConfigT(audioBytes=2**32)),
+        ("maxSurfaces", "st", jl.jlConfigT(maxSurfaces=2**16)),
+    ],
+)
+def test_a_bad_start_names_the_argument(monkeypatch, argument, port, config):
+    monkeypatch.setattr(session, "current", None)
+    with pytest.raises((ValueError, TypeError), match=f"^{argument} must"):
+        jl.jlInit(config, port=port)
+
+
+def test_a_borrowed_machine_is_replaced_only_if_that_was_allowed(stage):
+    with pytest.raises(RuntimeError, match="twice"):
+        jl.jlInit()
+    with session.using(jl.Machine("dos"), replaceable=True):
+        jl.jlInit(port="iigs")
+    assert jl.jlStageGet() is stage
 
 
 def test_the_life_of_the_module_level_machine(monkeypatch):
@@ -121,3 +191,15 @@ def test_an_empty_rectangle_needs_no_bytes(stage):
     jl.jlSurfacePasteIndexed(stage, 0, 0, 0, 9, b"", 5, False)
     jl.jlSurfaceSnapIndexed(stage, 0, 0, 9, 0, bytearray(), 5, True)
     assert not pixels(stage).any()
+
+
+def test_a_clipped_view_starts_at_its_own_row_and_column(stage):
+    view = np.arange(16, dtype=np.uint8).reshape(4, 4)[:, ::-1]
+    jl.jlSurfacePasteIndexed(stage, -1, -1, 3, 3, view, 3, 0)
+    assert pixels(stage)[:2, :2].tolist() == [[7, 6], [4, 11]]
+
+
+def test_one_row_needs_no_stride(stage):
+    noise, row = make_noisy(stage), bytearray(2)
+    jl.jlSurfaceSnapIndexed(stage, 0, 0, 2, 1, row, 0, 1)
+    assert list(row) == [noise[0, 0], noise[0, 2]]

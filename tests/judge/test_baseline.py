@@ -34,6 +34,7 @@ def test_every_changed_frame_is_found(index, changed):
         f"frame {changed[0]} is the first that differs from good",
         "  found: pixel (9, 6) of stage is 15, wanted 0; 1 pixel differs",
     ]
+    assert baseline.lines()[-1] == f"  frames that differ: {len(changed)}"
     assert [old.pixels[6, 1:].sum() // 15 - 1 for old in old_frames] == changed
 
 
@@ -120,7 +121,9 @@ def test_a_changed_color_is_blamed_on_the_call_that_set_it(setting):
 
 def test_a_changed_palette_names_a_pixel_that_shows_it():
     stored, new = ([dot(5), step("jlPaletteSet", 0, 0, (w,) * 16), PRESENT] for w in (0x111, 0x222))
-    assert compared(stored, new).lines()[1].endswith("So pixel (5, 6) is $0222, wanted $0111")
+    found = compared(stored, new).lines()[1]
+    assert found.startswith("  found: colour 1 of palette 0 of stage is $0222, wanted $0111")
+    assert found.endswith("So pixel (5, 6) is $0222, wanted $0111")
 
 
 def test_a_missing_call_is_shown_from_the_baseline():
@@ -136,3 +139,4 @@ def test_a_missing_call_is_shown_from_the_baseline():
 def test_a_paste_of_other_bytes_is_not_shown_twice():
     [line] = blame([paste(1, 2), PRESENT], [paste(1, 3), PRESENT])
     assert line.startswith("last written by: jlSurfacePasteIndexed")
+    assert len(blame([paste(1, 2), PRESENT], [paste(1, 3, 4), PRESENT])) == 2

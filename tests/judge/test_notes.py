@@ -4,13 +4,14 @@ from conformance.judge.verification import verify
 from conformance.record.recorder import Recorder
 from conformance.subjects.targets import choose_targets
 from conformance.trace.recording import Recording
+from tests.judge.building import CREATE, CUT_OFF, PRESENT, WAIT, dot, step
 
 
-def notes_of(draw, ports=("st", "amiga")):
+def notes_of(draw, ports=("st", "amiga"), end=()):
     steps = []
     machine = Recorder(steps.append).machine()
     draw(machine, machine.stage)
-    return verify(Recording("t", steps), choose_targets(ports)).notes
+    return verify(Recording("t", [*steps, *end]), choose_targets(ports)).notes
 
 
 def showing(*pairs):
@@ -69,7 +70,9 @@ def test_a_widened_copy_rect_that_wipes_this_frames_drawing(sprite_x, present_be
     assert [(note.kind, note.count, note.index) for note in notes] == [("widened-copy", 2, 3)][
         :count
     ]
-    assert all("pixel (30, 5)" in str(note) and __file__ in str(note) for note in notes)
+    assert all(
+        "x 16..31, and wiped pixel (30, 5)" in str(note) and __file__ in str(note) for note in notes
+    )
 
 
 def test_stalls_and_fast_ram_are_each_said_once():
@@ -82,3 +85,46 @@ def test_stalls_and_fast_ram_are_each_said_once():
     found = [(note.kind, note.count, note.index) for note in notes_of(draw)]
     assert found == [("fast-ram", 3, 13), ("stalled-present", 4, 17)]
     assert notes_of(draw, ["hosted"]) == []
+
+
+@pytest.mark.parametrize(
+    ("frames", "end", "count"),
+    [(9, [], 0), (10, [], 1), (59, [CUT_OFF], 0), (60, [CUT_OFF], 1)],
+)
+def test_how_long_colors_that_were_apart_must_stay_one(frames, end, count):
+    assert len(notes_of(showing(APART, *[MERGED] * frames), ["st"], end)) == count
+
+
+def notes_on_the_st(*steps):
+    return verify(Recording("t", steps), choose_targets(["st"])).notes
+
+
+def test_colors_count_by_the_lines_that_use_them_and_the_earliest_pair_is_named():
+    def colors(palette, word):
+        return step("jlPaletteSet", 0, palette, (0, word, word + 1, *[0] * 13))
+
+    start = [colors(0, 0xA00), colors(1, 0x800), step("jlScbSet", 0, 9, 1), dot(0, 1), dot(1, 2)]
+    more = [step("jlDrawPixel", 0, color, 9, color) for color in (1, 2)]
+    [note] = notes_on_the_st(*start, PRESENT, WAIT)
+    assert (note.count, note.first) == (1, "1 such pair; first at call 5, frame 0")
+    [note] = notes_on_the_st(*start, PRESENT, WAIT, *more, PRESENT)
+    assert (note.count, note.frame) == (2, 0) and "$0A00 and $0A01" in note.text
+
+
+WIPE = step("jlSurfaceCopyRect", 0, 1, 18, 0, 8, 20)  # widened to 16..31
+
+
+@pytest.mark.parametrize(
+    ("steps", "frame"),
+    [
+        ([PRESENT, WAIT, dot(30), WIPE, WIPE], 1),
+        ([dot(30), *[dot(99)] * 600, WIPE], 0),
+        ([dot(30), step("jlScbSet", 0, 0, 1), WIPE], 0),
+        ([dot(30), step("jlSurfaceClear", 0, 3), WIPE], None),
+        ([dot(30), WIPE.replace(x=200), PRESENT, WAIT, WIPE], None),
+        ([dot(30), WIPE.replace(y=500), WIPE.replace(dst=1, src=0)], None),
+    ],
+)
+def test_which_drawing_a_widened_copy_rect_can_wipe(steps, frame):
+    notes = [(note.frame, note.count) for note in notes_on_the_st(CREATE, *steps)]
+    assert notes == ([] if frame is None else [(frame, 1)])

@@ -5,8 +5,7 @@ import pytest
 from conformance.judge.lockstep import first_disagreement
 from conformance.judge.mismatch import Aspect, Mismatch
 from conformance.judge.verification import verify
-from tests.judge import every_call
-from tests.judge.building import CREATE, PRESENT, WAIT, dot, paste, recording, step
+from tests.judge.building import CREATE, PRESENT, WAIT, dot, recording, step
 from tests.judge.fake_library import library
 from tests.judge.test_checks import LOAD, SAVE, SNAP, scribble
 
@@ -65,11 +64,26 @@ def leak(lib, *_):
     lib.open_files += 1
 
 
+def leak_heap(size):
+    def slip(lib, *_):
+        lib.heap += size
+
+    return slip
+
+
 def spoil_the_display(bit):
     def slip(lib, words, _):
         words[-1] ^= bit
 
     return slip
+
+
+def leak_if_malloc_fails(lib, surface):
+    lib.open_files += lib.failing_allocation == 2
+    if lib.failing_allocation in (1, 2):
+        lib.machine.jlSurfaceDestroy(surface)
+        return 0
+    return None
 
 
 def shrink_the_pool(lib, surface):
@@ -152,6 +166,34 @@ CASES = {
         lambda c, _: crash(c) if c.failing_allocation else None,
         [SMALL_POOL, RUN_OUT], "crash", 1,
     ),
+    "a leak when the second malloc fails": (
+        "jlSurfaceCreate", leak_if_malloc_fails, [SMALL_POOL, RUN_OUT], "leak", 1,
+    ),
+    "a large leak": ("jlDrawPixel", leak_heap(2**24), loop(2, DOT), "leak", 2),
+    "a leak of one byte": ("jlLastError", leak_heap(1), loop(2, step("jlLastError")), "leak", 2),
+    "a crash in a look": ("jlScbGet", crash, [WAIT], "crash", 0),
+    "a crash in a destroy": ("jlSurfaceDestroy", crash, [CREATE, DESTROY], "crash", 1),
+    "destroying the stage": ("jlSurfaceDestroy", crash, [step("jlSurfaceDestroy", 0)], "crash", 0),
+    "a crash in jlLastError": ("jlLastError", crash, [step("jlLastError")], "crash", 0),
+    "an unwatched result at the end": ("jlSamplePixel", lambda *_: 1, [AWAY, SAMPLE], "result", 1),
+    "a failed load that sets colours": (
+        "jlSurfaceLoadFile", lambda c, _, s, p: scribble(s.scbs), [LOAD], "SCBs", 0,
+    ),
+    "a load that gives other pixels": ("jlSurfaceLoadFile", smudge, [SAVE, LOAD], "pixels", 1),
+    "a save that draws": ("jlSurfaceSaveFile", smudge, [SAVE], "pixels", 0),
+    "a failed save that draws": (
+        "jlSurfaceSaveFile", smudge, [step("jlSurfaceSaveFile", 0, -1)], "pixels", 0,
+    ),
+    "a save that writes nothing": (
+        "jlSurfaceSaveFile", lambda c, _, s, path: path.unlink(), [SAVE], "file", 0,
+    ),
+    "a later round of loads": (
+        "jlSurfaceLoadFile", from_call(2, smudge), [SAVE, *loop(2, LOAD)], "pixels", 3,
+    ),
+    "the display after a loop": (
+        "jlTestReadDisplay", from_call(2, spoil_the_display(1)), [PRESENT, *loop(2, WAIT)],
+        "display", 3,
+    ),
 }  # fmt: skip
 
 
@@ -161,18 +203,16 @@ def test_it_is_found_at_its_own_call(call, slip, steps, aspect, index):
     assert judged(library(), steps) is None
 
 
-def test_a_right_port_passes_every_call_whatever_its_hash():
-    port = library(jlSurfaceHash=lambda lib, crc, s: crc ^ 0xFF)
-    result = verify(recording(*every_call.STEPS), [port])
-    assert (result.findings, result.ports[port.name].skipped) == ([], set())
-    assert [each ^ 0xFF for each in result.ports[port.name].hashes] == [*result.recording.hashes]
+def test_a_port_that_crashed_or_lost_a_surface_is_given_no_more_calls():
+    for slip in (crash, lambda *_: 0):
+        port = library(jlSurfaceCreate=slip)
+        result = verify(recording(CREATE, step("jlSurfaceClear", 1, 1), PRESENT), [port])
+        assert [each.index for each in result.findings] == [0]
+        assert port.made[-1] == ("jlSurfaceCreate",)
+        assert result.ports[port.name].hash_text(0) is None
 
 
-def test_a_call_that_it_lacks_is_reported_and_its_effect_pasted_in():
-    port = library(without=["jlDrawPixel", "jlPaletteSet", "jlStageGet"])
-    result = verify(recording(DOT, COLORS, paste(1), SAVE, PRESENT), [port])
-    assert result.findings == []
-    assert result.ports[port.name].skipped == {
-        *("jlDrawPixel", "jlPaletteSet", "jlStageGet"),
-        "jlSurfaceSaveFile",  # its file would hold the wrong colours
-    }
+def test_a_late_result_is_placed_in_its_own_frame():
+    steps = recording(AWAY, SAMPLE, AWAY, PRESENT, AWAY, PRESENT)
+    [found] = verify(steps, [library(jlSamplePixel=lambda *_: 1)]).findings
+    assert (found.index, found.frame) == (1, 0)

@@ -46,6 +46,7 @@ def test_with_no_majority_the_first_run_is_the_measure_and_the_earliest_parting_
         (["iigs"], ["st"], 0),
         (["dos", "dvx"], ["st"], 1),
     ]
+    assert found[1].heading == "dos, dvx part from st at call 2, in frame 1"
     assert "15 on iigs and 0 on st" in found[0].fact("found")
 
 
@@ -69,8 +70,8 @@ def test_ports_that_fail_part_even_after_the_last_frame_and_even_if_they_are_mos
 
 
 def test_a_missing_call_is_placed_at_the_present():
-    found = parting(run("st", *ONE), run("dos", dot(0), PRESENT, WAIT, PRESENT))
-    assert (found.index, found.origin) == (3, at(7))
+    found = parting(run("st", *ONE), run("dos", dot(0), PRESENT, WAIT, WAIT, PRESENT))
+    assert (found.index, found.origin) == (4, at(7))
     assert found.fact("call").startswith("no further call on dos")
 
 
@@ -157,3 +158,38 @@ def test_what_was_seen_to_go_wrong_comes_first_and_the_likeliest_first_of_all():
         "game.c:4: on both, on iigs, st",
         "game.c:8: after the call, on iigs",
     ]
+
+
+def test_one_line_is_shown_once_whatever_its_values_or_callers():
+    called = at(1)._replace(callers=(("game.c", 20),))
+    seen = [(0, "1 + 1", at(1)), (1, "2 + 2", called), (1, "with no line", None)]
+    found = parting(run("st", *ONE), run("iigs", *OTHER, seen=seen))
+    assert found.fact("seen") == "with no line, on iigs\ngame.c:1: 1 + 1, on iigs"
+
+
+def test_hints_explain_nothing_and_give_way_to_what_only_the_parting_ports_saw():
+    shared, own = (0, "shared", at(1), True), (1, "own", at(2), True)
+    usual = run("st", *ONE, seen=[shared])
+    found = parting(usual, run("iigs", *OTHER, seen=[shared, own]))
+    assert found.fact("hint") == "game.c:2: own, on iigs\ngame.c:1: shared, on iigs, st"
+    assert found.is_unexplained
+    faults = [(1, "overflow", at(3)), (1, "at the same line", at(3), True)]
+    found = parting(usual, run("iigs", *OTHER, seen=[shared, own, *faults]))
+    assert found.fact("hint") == "game.c:2: own, on iigs"
+
+
+def test_the_count_of_blanks_is_a_cause_only_up_to_the_frame_that_parts():
+    runs = (
+        run(port, *steps, Step("jlFrameCount", answer=blanks))
+        for port, steps, blanks in (("st", ONE, 1), ("dos", OTHER, 2))
+    )
+    assert parting(*runs).fact("cause") is None
+
+
+def test_a_screenshot_is_a_cause():
+    runs = (
+        run(port, Step("jlTestReadDisplay", (), at(3), seen), *steps)
+        for port, steps, seen in (("st", ONE, 1), ("dos", OTHER, 2))
+    )
+    cause = parting(*runs).fact("cause").splitlines()[0]
+    assert cause.startswith("screenshot() gave") and cause.endswith("00000001 on st, at game.c:3")

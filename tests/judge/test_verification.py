@@ -5,7 +5,8 @@ from conformance.record.run import Run
 from conformance.subjects.targets import choose_targets, port_target
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
-from tests.judge.building import PRESENT, WAIT, at, dot, recording, run
+from tests.judge.building import PRESENT, WAIT, at, dot, recording, run, step
+from tests.judge.fake_library import library
 from tests.judge.test_checks import machine, scribble
 
 SHOW = [PRESENT, WAIT]
@@ -66,3 +67,25 @@ def test_progress_counts_each_ports_calls_up_to_each_present():
     counts = []
     replay((recording(*ONE), choose_targets(["st", "dos"])), counts.append)
     assert counts == [2, 6]
+
+
+def test_disagreements_come_earliest_first():
+    late = library(jlSamplePixel=lambda *_: 1)
+    result = verify(recording(dot(1), step("jlSamplePixel", 0, 0, 0)), [late, SMUDGING_AMIGA])
+    assert [(each.port, each.index) for each in result.findings] == [("amiga", 0), (late.name, 1)]
+
+
+def test_a_library_is_no_party_to_a_parting():
+    targets = [*choose_targets(["st", "dos", "dvx"]), library()]
+    [parting] = verify_runs([run("st", *OTHER), run("dos dvx", *ONE)], targets).findings
+    assert (parting.ports, parting.others) == (["st"], ["dos", "dvx"])
+
+
+def test_each_thing_seen_has_a_note_and_a_stall_has_one_for_all_runs():
+    seen = [(0, "one", at(5)), (0, "two", at(5))]
+    result = verified(run("st", PRESENT, PRESENT, seen=seen), run("dos", WAIT, PRESENT, PRESENT))
+    assert [(note.ports, note.frame) for note in result.notes] == [
+        (["st", "dos"], 1),
+        (["st"], 0),
+        (["st"], 0),
+    ]
