@@ -14,6 +14,7 @@ from joey.errors import InputError
 
 Result = TypeVar("Result")
 _CONNECT_SECONDS = 10
+_SECONDS_TO_STOP = 2
 _MOST_ON_WINDOWS = 61  # a process pool refuses more
 
 
@@ -50,20 +51,39 @@ class _Pool(ProcessPoolExecutor):
         super().shutdown(wait, cancel_futures=cancel_futures)
 
 
+class _StopRequest:
+    """A worker's answer to SIGTERM.
+
+    A task is unwound, so that a library's process and its temporary folder go too. A message is
+    not cut short, since the pool would wait for the rest of it for ever.
+    """
+
+    was_made = False
+    is_in_a_task = False
+
+    def receive(self, *_: object) -> None:
+        if self.was_made:  # the pool asks again when any worker ends
+            return
+        self.was_made = True
+        if sys.platform != "win32":  # a broken pool never reads the message
+            signal.alarm(_SECONDS_TO_STOP)
+        if self.is_in_a_task:
+            raise SystemExit
+
+
+_stop = _StopRequest()
+
+
 def _until_told_to_stop(work: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
-    """It unwinds first, so that a library's process and its temporary folder go too."""
-
-    def unwind(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the pool asks again when any worker ends
-        raise KeyboardInterrupt
-
-    signal.signal(signal.SIGTERM, unwind)
     try:
+        _stop.is_in_a_task = True
+        if _stop.was_made:
+            raise SystemExit
         return work(*args, **kwargs)
-    except KeyboardInterrupt:
-        os._exit(1)
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        _stop.is_in_a_task = False
+        if _stop.was_made:  # even if the task caught the exception
+            os._exit(1)
 
 
 def _prepare_worker() -> None:
@@ -73,6 +93,7 @@ def _prepare_worker() -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _stop.receive)
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

@@ -59,7 +59,11 @@ def test_ending_a_long_command(tmp_path, arguments, how, status):
         wait_until(lambda: has_worked(process, 0.7))
         children = process.children(recursive=True)
         os.killpg(process.pid, how)
-        _, errors = process.communicate(timeout=60)
+        try:
+            _, errors = process.communicate(timeout=60)
+        finally:
+            if process.poll() is None:  # or the test would hang with it
+                process.kill()
     assert (process.returncode, "Traceback" in errors) == (status, False)
     wait_until(lambda: not any(map(is_running, children)))
     assert [path.name for path in tmp_path.iterdir()] == ["game.py"]
