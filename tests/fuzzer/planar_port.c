@@ -20,7 +20,8 @@ enum {
     ONE_COLOR_WORD, ONE_PIXEL_PAIR, ONE_MASK, ONE_BYTE_UNHASHED,
     ROW_LIKE_LAST, RUN_NEARLY_FLAT, PALETTE_NEARLY_SAME,
     LATE_SURFACE_FILL, LAST_SURFACE_SHARED, FULL_POOL_SHRINKS, FULL_POOL_SILENT,
-    WRITE_UNCHECKED, CLOSE_UNCHECKED
+    WRITE_UNCHECKED, CLOSE_UNCHECKED,
+    SAMPLE_STALE, FILL_SKIPPED, PLAIN_SNAP_PACKED, COPY_SKIPPED_BY_ADDRESS
 };
 #ifndef FAULT
 #define FAULT NONE
@@ -35,8 +36,11 @@ struct jlSurfaceT {
     uint32_t serial, edits, hashed_at, hash, copied_serial, copied_at, copied_own;
     int place, flat; /* flat: its one colour, or -1 */
     jlSurfaceT *next;
+    const jlSurfaceT *copied_from;
 };
 typedef struct { int left, top, right, bottom; } Rect;
+static struct { uint32_t serial, edits; int x, y, color; } sampled;
+static struct { uint32_t serial, edits; Rect area; int color; } filled;
 
 static const uint16_t ega[16] = {0x000, 0x00A, 0x0A0, 0x0AA, 0xA00, 0xA0A, 0xA50, 0xAAA,
                                  0x555, 0x55F, 0x5F5, 0x5FF, 0xF55, 0xF5F, 0xFF5, 0xFFF};
@@ -134,6 +138,7 @@ void jlSurfaceDestroy(jlSurfaceT *s)
 #ifdef POOL
     s->next = spare, spare = s;
 #else
+    if (IS(COPY_SKIPPED_BY_ADDRESS)) return (void)(s->next = spare, spare = s);
     volatile uint8_t *plane = s->planes[0];
     release(s);
     if (IS(WRITES_AFTER_FREE)) plane[100] = 0;
@@ -215,14 +220,22 @@ uint8_t jlSamplePixel(const jlSurfaceT *s, int16_t x, int16_t y)
 {
     uint8_t eight[8];
     if (x < 0 || x >= 320 || y < 0 || y >= 200) return 0;
+    if (sampled.serial == s->serial && sampled.edits == s->edits && sampled.x == x && sampled.y == y && IS(SAMPLE_STALE))
+        return sampled.color;
     unpack(s->planes, 40 * y + x / 8, 1, eight);
-    return eight[x % 8];
+    sampled.serial = s->serial, sampled.edits = s->edits, sampled.x = x, sampled.y = y;
+    return sampled.color = eight[x % 8];
 }
 
 void jlFillRect(jlSurfaceT *s, int16_t x, int16_t y, uint16_t w, uint16_t h, uint8_t color)
 {
     Rect r;
     if (!clip(&r, x, y, w, h)) return;
+    if (IS(FILL_SKIPPED) && filled.serial == s->serial && filled.edits == s->edits) {
+        if (filled.color == color && !memcmp(&r, &filled.area, sizeof r)) return;
+        filled.edits += w * h == 1 && r.right == filled.area.right; /* takes its last column to be outside it */
+    }
+    if (w * h > 1) filled.serial = s->serial, filled.edits = s->edits + 1, filled.area = r, filled.color = color;
     if (IS(LATE_SURFACE_FILL) && s->place > 24 && r.right % 8 == 3 && r.left < r.right - 1) r.right--;
     int first = r.left / 8, last = (r.right - 1) / 8;
     for (int byte = first; byte <= last; byte++) {
@@ -283,6 +296,8 @@ void jlSurfaceSnapIndexed(const jlSurfaceT *src, int16_t x, int16_t y, uint16_t 
                           uint8_t *dst, uint16_t dstStride, bool doubleWide)
 {
     uint8_t row[328];
+    if (IS(PLAIN_SNAP_PACKED) && src->flat >= 0 && x == 0 && w == 320 && !doubleWide && y >= 0 && h && y + h <= 200)
+        return (void)memset(dst, src->flat, (h - 1L) * dstStride + w);
     for (long line = y; line < y + (long)h && w; line++, dst += dstStride) {
         bool is_on = line >= 0 && line < 200;
         if (is_on) unpack(src->planes, 40 * line, 40 + (IS(READS_PAST_PLANE) && x % 8 && x + w > 320), row);
@@ -297,6 +312,8 @@ void jlSurfaceCopyRect(jlSurfaceT *dst, const jlSurfaceT *src, int16_t x, int16_
 {
     Rect r;
     if (!clip(&r, x, y, w, h) || dst->serial == src->serial) return;
+    if (sampled.serial == dst->serial && sampled.edits == dst->edits && (sampled.x < r.left || sampled.x >= r.right))
+        sampled.edits++; /* forgets that the copy is widened */
     r.left &= ~15, r.right = (r.right + 15) & ~15;
     for (int p = 0; p < 4; p++)
         for (int at = 40 * r.top + r.left / 8; at < 40 * r.bottom; at += 40)
@@ -307,14 +324,15 @@ void jlSurfaceCopyRect(jlSurfaceT *dst, const jlSurfaceT *src, int16_t x, int16_
 
 void jlSurfaceCopy(jlSurfaceT *dst, const jlSurfaceT *src)
 {
-    bool source_is_same = dst->copied_serial == src->serial && dst->copied_at == src->edits;
+    bool is_same_surface = IS(COPY_SKIPPED_BY_ADDRESS) ? dst->copied_from == src : dst->copied_serial == src->serial;
+    bool source_is_same = is_same_surface && dst->copied_at == src->edits;
     if (source_is_same && (dst->copied_own == dst->edits || (IS(COPY_SKIPPED) && dst->copied_own == dst->edits - 1)))
         return;
     jlSurfaceCopyRect(dst, src, 0, 0, 320, 200);
     memcpy(dst->scbs, src->scbs, 200);
     memcpy(dst->palettes, src->palettes, 512);
     touch_colors(dst);
-    dst->copied_serial = src->serial, dst->copied_at = src->edits, dst->copied_own = dst->edits;
+    dst->copied_serial = src->serial, dst->copied_at = src->edits, dst->copied_own = dst->edits, dst->copied_from = src;
 }
 
 bool jlSurfaceSaveFile(const jlSurfaceT *src, const char *path)

@@ -40,7 +40,10 @@ FAULTS = {
         "CLEAR_SKIPPED": "pixels",
         "PALETTE_SKIPPED": "palettes",
         "COPY_SKIPPED": "pixels SCBs palettes",
+        "COPY_SKIPPED_BY_ADDRESS": "pixels SCBs palettes",
     },
+    "calls in one place": {"SAMPLE_STALE": "result", "FILL_SKIPPED": "pixels buffer result"},
+    "plain surfaces": {"PLAIN_SNAP_PACKED": "buffer"},
     "tiles at the edges": {
         "TILE_PAST_RIGHT": "pixels display",
         "TILE_PAST_TOP": "pixels display",

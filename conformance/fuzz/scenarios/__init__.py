@@ -7,7 +7,17 @@ order of the cases and their details, such as colours and places, but one pass t
 from collections.abc import Callable, Iterable, Set
 from typing import NamedTuple
 
-from conformance.fuzz.scenarios import busy, counters, domains, near, redundant, resources, tiles
+from conformance.fuzz.scenarios import (
+    busy,
+    counters,
+    domains,
+    near,
+    one_place,
+    plain,
+    redundant,
+    resources,
+    tiles,
+)
 from conformance.fuzz.scenarios.changes import Case
 
 
@@ -24,6 +34,8 @@ class Scenario(NamedTuple):
 SCENARIOS = (
     Scenario("busy frames", busy.cases, 12),
     Scenario("repeated work", redundant.cases, 50),
+    Scenario("calls in one place", one_place.cases, 4),
+    Scenario("plain surfaces", plain.cases, 21),
     Scenario("tiles at the edges", tiles.cases, 8),
     Scenario("nearly equal data", near.cases, 16),
     Scenario("small domains", domains.cases, 24),

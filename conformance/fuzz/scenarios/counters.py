@@ -2,7 +2,8 @@
 
 A wrap does harm in two ways. A count that has gone all the way round looks unchanged, so edits are
 made an exact number of times between two looks. And the count 0, or an old stamp, has a meaning of
-its own, so each round on both sides of a wrap changes something new and is looked at.
+its own, so each round on both sides of a wrap changes something new and is looked at. Afterwards a
+narrow stamp looks older than a wide count, so ordinary work goes on for a while.
 """
 
 from collections.abc import Iterator, Sequence, Set
@@ -20,9 +21,11 @@ from conformance.fuzz.scenarios.changes import (
     set_scene,
     show,
 )
+from conformance.fuzz.scenarios.one_place import stay_in_one_place
 from conformance.fuzz.writer import TraceWriter
 from conformance.reference.surface import HEIGHT, WIDTH
 
+_CALLS_AFTERWARDS = 100
 _MARGIN = 24  # rounds on each side of a wrap, since setting the scene moves a counter too
 
 
@@ -71,6 +74,7 @@ def _exact_counts(call: str, counts: Sequence[int], on_stage: bool, writer: Trac
             writer.append(edit)
         writer.add(jl.HASH, number)
         writer.settle()
+    stay_in_one_place(writer, number, count=_CALLS_AFTERWARDS)
 
 
 def _rounds_to_skip(wrap: int) -> Sequence[int]:

@@ -46,6 +46,7 @@ def cases(calls: Set[str]) -> Iterator[Case]:
         yield partial(_again, call, jl.CREATE, True, False)
     for call in changes:
         yield partial(_again, call, jl.CREATE, False, False)
+        yield partial(_like_lives, call)
 
 
 def _again(
@@ -121,6 +122,21 @@ def _covering(writer: TraceWriter, call: str, number: int, source: int, x: int, 
         jl.SCB_GET: (y,),
     }
     return Step(call, (number, *arguments[call]))
+
+
+def _like_lives(edit: str, writer: TraceWriter) -> None:
+    """Surfaces that follow one another, with the same address and the same count of edits."""
+    old = set_scene(writer, on_stage=False)
+    writer.discard(other(writer, old))
+    for use in among(writer.calls, jl.COPY_RECT, jl.COPY) or [jl.PASTE]:
+        x, y = writer.pick(range(WIDTH - 3)), writer.pick(range(HEIGHT))
+        for life in range(3):
+            with writer.unwatched():
+                writer.create()
+            with writer.unwatched():  # only now, so that what the last one left is seen
+                change(writer, edit, writer.created, x + life, y)
+                change(writer, use, old, x + life, y)
+            writer.discard(writer.created)
 
 
 def _once_plain(first: str, disturbance: str, use: str, writer: TraceWriter) -> None:

@@ -36,7 +36,9 @@ _DAMAGE = (
 def leak_cases(calls: Set[str]) -> Iterator[Case]:
     changes = among(calls, *DRAWING, *COLORING, *WHOLESALE)
     for call in (*changes, *among(calls, jl.SNAP, jl.HASH, jl.SAVE, jl.CREATE)):
-        yield partial(_used_and_destroyed, call)
+        yield partial(_used_and_destroyed, call, 1)
+    for call in among(calls, jl.COPY, jl.PASTE, jl.CLEAR):  # more than a small pool takes back
+        yield partial(_used_and_destroyed, call, 20)
     for call in changes:
         yield from (partial(_frames, call, on_stage) for on_stage in places(calls))
     if jl.SAVE in calls:
@@ -47,22 +49,30 @@ def leak_cases(calls: Set[str]) -> Iterator[Case]:
 
 def crowd_cases(calls: Set[str]) -> Iterator[Case]:
     yield from (partial(_crowd, most) for most in (2, 17, None, None))
+    yield from (partial(_copies, call) for call in among(calls, jl.COPY, jl.LOAD, jl.CLEAR))
 
 
-def _used_and_destroyed(call: str, writer: TraceWriter) -> None:
+def _used_and_destroyed(call: str, most: int, writer: TraceWriter) -> None:
     """A surface may be given more memory the first time that a call uses it."""
     old = set_scene(writer, on_stage=False)
     writer.discard(other(writer, old))
+    count = min(most, writer.room - 1)
     for as_source in (False, True) if call in (jl.COPY, jl.COPY_RECT) else (False,):
         with writer.loop(_ROUNDS):
-            writer.create()
-            if call == jl.SNAP:
-                draw_tile(writer, call, writer.created, Transfer(3, 3, 40, 40, 40, False))
-            elif call in (jl.HASH, jl.SAVE):
-                writer.add(call, writer.created, *([0] if call == jl.SAVE else []))
-            else:
-                change(writer, call, old if as_source else writer.created, 100, 100)
-            writer.discard(writer.created)
+            made = []
+            for _ in range(count):
+                writer.create(count + 1)
+                made.append(new := writer.created)
+                if call == jl.SNAP:
+                    draw_tile(writer, call, new, Transfer(3, 3, 40, 40, 40, False))
+                elif call in (jl.HASH, jl.SAVE):
+                    writer.add(call, new, *([0] if call == jl.SAVE else []))
+                elif call == jl.COPY and not as_source:
+                    writer.add(call, new, old)
+                else:
+                    change(writer, call, old if as_source else new, 100, 100)
+            for number in made:
+                writer.discard(number)
 
 
 def _frames(call: str, on_stage: bool, writer: TraceWriter) -> None:
@@ -122,3 +132,20 @@ def _crowd(most: int | None, writer: TraceWriter) -> None:
         writer.add(jl.RUN_OUT)
         for number in random.sample(writer.offscreen, most // 3 + 1):
             writer.discard(number)
+
+
+def _copies(call: str, writer: TraceWriter) -> None:
+    """Equal surfaces may share their pixels, until one of them is drawn on."""
+    first = set_scene(writer, on_stage=False)
+    edits = among(writer.calls, *DRAWING)
+    writer.add(jl.SAVE, first, 0)
+    for most in (3, 5, 9, writer.room):
+        with writer.unwatched():
+            while len(writer.offscreen) < min(most, writer.room):
+                writer.create(most)
+            equal = writer.offscreen
+            for number in equal:
+                if number != first:
+                    writer.add(call, number, first if call == jl.COPY else 0)
+            for place, number in enumerate(reversed(equal)):
+                change(writer, writer.pick(edits), number, place, place)
