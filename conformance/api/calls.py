@@ -35,10 +35,6 @@ def _pasted(args: Arguments) -> Area | None:
     )
 
 
-def _buffer(args: Arguments, stride: str) -> tuple[int, int, int, int, int, bool]:
-    return args["x"], args["y"], args["w"], args["h"], args[stride], args["doubleWide"]
-
-
 _POINT = {"x": INT16, "y": INT16}
 _RECT = {**_POINT, "w": UINT16, "h": UINT16}
 _EVERYTHING: dict[str, Any] = {
@@ -97,12 +93,12 @@ _TABLE = (
          {"dst": WRITTEN, **_RECT, "src": kinds.SOURCE, "srcStride": UINT16, "doubleWide": BOOL},
          "A paste writes the low nibble of byte r * stride + i to pixel (x + i, y + r), "
          "or to a pair with doubleWide, clipped pixel by pixel, and changes nothing else.",
-         pixels=_pasted, buffer=lambda args: _buffer(args, "srcStride")),
+         pixels=_pasted, buffer=(*_RECT, "srcStride", "doubleWide")),
     Call(21, "jlSurfaceSnapIndexed", "void",
          {"src": READ, **_RECT, "dst": kinds.TARGET, "dstStride": UINT16, "doubleWide": BOOL},
          "A snap writes w indices a row, the left one of each pair with doubleWide, "
          "0 off the surface, and leaves the padding.",
-         buffer=lambda args: _buffer(args, "dstStride"),
+         buffer=(*_RECT, "dstStride", "doubleWide"),
          misuses=(("its rows overlap", lambda a: a["h"] > 1 and a["dstStride"] < a["w"]),)),
     Call(22, "jlSurfaceSaveFile", "bool", {"src": READ, "path": PATH},
          "A save succeeds if its whole file can be written, and not otherwise. It sets no error."),

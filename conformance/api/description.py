@@ -1,9 +1,10 @@
 """The words in which a row of the call table describes its call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Protocol
 
 from conformance.api.areas import Area
@@ -88,8 +89,7 @@ class Call:
     widens: bool = False  # those pixels, to whole groups
     scbs: Callable[[Arguments], range] | None = None
     palettes: Callable[[Arguments], range] | None = None
-    # The x, y, w, h, stride and doubleWide of its buffer.
-    buffer: Callable[[Arguments], tuple[int, int, int, int, int, bool]] | None = None
+    buffer: tuple[str, ...] = ()  # the parameters for its x, y, w, h, stride and doubleWide
     # Each precondition that its types leave unsaid: the misuse, and a test for it.
     misuses: tuple[tuple[str, Callable[[Arguments], bool]], ...] = ()
 
@@ -130,6 +130,11 @@ class Call:
     def target(self) -> str | None:
         """The parameter of the buffer that it fills, which is then its result."""
         return next(iter(self.with_role(Role.TARGET)), None)
+
+    @cached_property
+    def shape_in(self) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
+        """Picks the buffer's shape out of a step's arguments."""
+        return itemgetter(*(self.positions[name] for name in self.buffer))
 
     @cached_property
     def is_plain(self) -> bool:

@@ -254,7 +254,7 @@ def _recorded(call: Call) -> Callable[..., Any]:
         stored = [convert(args[position]) for position, convert in conversions]
         if call.source:
             at = call.positions[call.source]
-            stored[at] = Transfer.of(Step(call.name, tuple(stored))).keep(stored[at])
+            stored[at] = Transfer._make(call.shape_in(stored)).keep(stored[at])
         self._recorder.record(call.name, *stored)
         return result
 

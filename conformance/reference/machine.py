@@ -12,7 +12,8 @@ DEFAULT_MAX_SURFACES = 64
 
 def on_surface(start: int, length: int, size: int) -> range:
     """Which of the coordinates `start` to `start + length - 1` lie in `0` to `size - 1`."""
-    return range(max(start, 0), min(start + length, size))
+    end = start + length
+    return range(start if start > 0 else 0, end if end < size else size)
 
 
 @dataclass
@@ -112,7 +113,8 @@ class Reference:
         columns, rows = on_surface(x, scale * w, WIDTH), on_surface(y, h, HEIGHT)
         if columns and rows:
             source = np.ndarray((h, w), np.uint8, src, strides=(stride, 1))
-            bytes_behind = np.arange(columns.start - x, columns.stop - x) // scale
+            first, end = columns.start - x, columns.stop - x
+            bytes_behind = np.arange(first, end) // 2 if double_wide else slice(first, end)
             values = source[rows.start - y : rows.stop - y, bytes_behind] & 15
             self.surfaces[dst].pixels[rows.start : rows.stop, columns.start : columns.stop] = values
 
@@ -124,12 +126,13 @@ class Reference:
             scale = 2 if double_wide else 1
             rows = np.ndarray((h, w), np.uint8, dst, strides=(stride, 1))
             rows[...] = 0
-            # Byte i reads pixel x + scale * i. These are the bytes, and rows, on the surface.
-            first, end = (min(max(-((x - edge) // scale), 0), w) for edge in (0, WIDTH))
-            top, bottom = (min(max(edge - y, 0), h) for edge in (0, HEIGHT))
-            if first < end and top < bottom:
-                pixels = self.surfaces[src].pixels[y + top : y + bottom, x + scale * first :: scale]
-                rows[top:bottom, first:end] = pixels[:, : end - first]
+            # Byte i reads pixel x + scale * i, so byte 0 is number `start` of such pixels in a row.
+            start, pixels = x // scale, self.surfaces[src].pixels[:, x % scale :: scale]
+            columns, lines = on_surface(start, w, WIDTH // scale), on_surface(y, h, HEIGHT)
+            if columns and lines:
+                rows[
+                    lines.start - y : lines.stop - y, columns.start - start : columns.stop - start
+                ] = pixels[lines.start : lines.stop, columns.start : columns.stop]
 
     def jlSurfaceHash(self, s: int) -> int:
         return self.surfaces[s].hash()

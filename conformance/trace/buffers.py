@@ -30,8 +30,7 @@ class Transfer(NamedTuple):
 
     @classmethod
     def of(cls, step: Step) -> "Transfer":
-        assert step.row.buffer, f"{step.call} has no buffer"
-        return cls(*step.row.buffer(step))
+        return tuple.__new__(cls, step.row.shape_in(step.args))
 
     @property
     def size(self) -> int:
@@ -41,6 +40,12 @@ class Transfer(NamedTuple):
     def scale(self) -> int:
         """Pixels for each byte."""
         return 2 if self.double_wide else 1
+
+    def is_kept_whole(self) -> bool:
+        """As most are: all of it reaches the surface, and its rows have no padding."""
+        x, y, w, h, stride, double_wide = self
+        right = x + (2 * w if double_wide else w)
+        return stride == w and x >= 0 and right <= WIDTH and 0 <= y <= HEIGHT - h
 
     def visible(self) -> Area | None:
         return visible_part(self.x, self.y, self.scale * self.w, self.h)
@@ -54,16 +59,19 @@ class Transfer(NamedTuple):
         return Area((left - x) // scale, top - y, (right - 1 - x) // scale + 1, bottom - y)
 
     def kept_size(self) -> int:
+        if self.is_kept_whole():
+            return self.w * self.h
         if (window := self.window()) is None:
             return 0
         return (window.height - 1) * min(self.stride, window.width) + window.width
 
     def keep(self, buffer: Any) -> bytes:
         """The bytes of a paste's buffer that a trace stores. Its items count in row order."""
-        if (window := self.window()) is None:
-            return b""
-        items = np.ravel(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
-        return self.pack(rows_of(items, self.stride, window))
+        items = np.asarray(buffer if isinstance(buffer, np.ndarray) else memoryview(buffer))
+        if self.is_kept_whole() and items.size == self.w * self.h:
+            return items.tobytes()
+        window = self.window()
+        return self.pack(rows_of(items.ravel(), self.stride, window)) if window else b""
 
     def pack(self, rows: Bytes) -> bytes:
         """The window's rows as a trace stores them."""

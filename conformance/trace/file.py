@@ -73,7 +73,7 @@ def _opened(path: Path) -> Iterator[tuple[Header, BufferedIOBase]]:
         try:
             if not MAGIC.startswith(file.read(len(MAGIC))):
                 raise InputError("this is not a joey trace", path)
-            version = _read_number(file, "H")
+            version = _read_word(file)
             if version not in _HEADER_READERS:
                 age = "newer" if version > VERSION else "unknown"
                 cause = f"trace format version {version} is {age}; this joey reads 1 to {VERSION}"
@@ -87,7 +87,7 @@ def _opened(path: Path) -> Iterator[tuple[Header, BufferedIOBase]]:
 
 
 def _read_steps(stream: BufferedIOBase) -> Iterator[Step]:
-    while (code := _read_number(stream, "B")) != END_MARK:
+    while (code := _read_exactly(stream, 1)[0]) != END_MARK:
         if code not in _BY_CODE:
             raise ValueError(f"there is no call number {code}")
         call = _BY_CODE[code]
@@ -139,11 +139,11 @@ def _unpack(kind: Kind, data: bytes) -> Any:
 
 
 def _read_counted(stream: BufferedIOBase) -> bytes:
-    return _read_exactly(stream, _read_number(stream, "H"))
+    return _read_exactly(stream, _read_word(stream))
 
 
-def _read_number(stream: BufferedIOBase, code: str) -> Any:
-    return struct.unpack("<" + code, _read_exactly(stream, struct.calcsize("<" + code)))[0]
+def _read_word(stream: BufferedIOBase) -> int:
+    return int.from_bytes(_read_exactly(stream, 2), "little")
 
 
 def _read_exactly(stream: BufferedIOBase, count: int) -> bytes:

@@ -127,8 +127,8 @@ class JlCalls:
                     raise Fault(f"{name} is {wrong}")
                 return self._surfaces.get(value)
             case Role.SOURCE | Role.TARGET:
-                assert row.buffer
-                _, _, w, h, stride, _ = row.buffer(dict(zip(_passed(row), values, strict=True)))
+                named = dict(zip(_passed(row), values, strict=True))
+                _, _, w, h, stride, _ = map(named.__getitem__, row.buffer)
                 return memory.view(value, bytes_needed(w, h, stride), kind.role is Role.TARGET)
             case Role.COLORS:
                 return self._colors.unpack(memory.view(value, self._colors.size))
