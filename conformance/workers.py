@@ -68,7 +68,7 @@ class _StopRequest:
         if sys.platform != "win32":  # a broken pool never reads the message
             signal.alarm(_SECONDS_TO_STOP)
         if self.is_in_a_task:
-            raise SystemExit
+            raise KeyboardInterrupt
 
 
 _stop = _StopRequest()
@@ -78,7 +78,7 @@ def _until_told_to_stop(work: Callable[..., Result], *args: Any, **kwargs: Any) 
     try:
         _stop.is_in_a_task = True
         if _stop.was_made:
-            raise SystemExit
+            raise KeyboardInterrupt
         return work(*args, **kwargs)
     finally:
         _stop.is_in_a_task = False

@@ -42,4 +42,4 @@ def fast_ram_fill_short(_: Machine, fill: Replacement, s: jlSurfaceT, *args: int
 @plant("files", "dvx", SAVE)
 def failed_write_succeeds(_: Machine, save: Replacement, src: jlSurfaceT, path: Path) -> Any:
     """a save that opens its file returns true, whether or not it can write"""
-    return save(src, path) or path.exists()
+    return save(src, path) or Path(path).exists()
