@@ -7,77 +7,32 @@ and `joey --help` or another project's test run should not wait for numpy.
 import importlib
 from typing import TYPE_CHECKING
 
-from joey.constants import (
-    JL_SURFACE_BYTES_PER_ROW,
-    JL_SURFACE_COLORS_PER_PALETTE,
-    JL_SURFACE_HEIGHT,
-    JL_SURFACE_PALETTE_COUNT,
-    JL_SURFACE_PALETTE_ENTRIES,
-    JL_SURFACE_PIXELS_SIZE,
-    JL_SURFACE_WIDTH,
-)
-
 if TYPE_CHECKING:
+    from joey.constants import *  # noqa: F403
     from joey.functions import *  # noqa: F403
-    from joey.machine import Machine, jlConfigT
-    from joey.session import jlInit
-    from joey.surface import jlSurfaceT
+    from joey.machine import Machine as Machine
+    from joey.machine import jlConfigT as jlConfigT
+    from joey.session import jlInit as jlInit
+    from joey.surface import jlSurfaceT as jlSurfaceT
 else:
 
+    def _is_public(name: str) -> bool:
+        return name.startswith(("jl", "JL_")) or name in ("Machine", "keys", "screenshot")
+
+    def _load() -> list[str]:
+        public = {
+            name: value
+            for module in ("constants", "functions", "machine", "session", "surface")
+            for name, value in vars(importlib.import_module(f"joey.{module}")).items()
+            if _is_public(name)
+        }
+        globals().update(public, __all__=sorted(public))
+        return sorted(public)
+
     def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'joey' has no attribute {name!r}")
-        home = importlib.import_module(f"joey.{_HOMES.get(name, 'functions')}")
-        return globals().setdefault(name, getattr(home, name))
+        if (name == "__all__" or _is_public(name)) and name in ["__all__", *_load()]:
+            return globals()[name]
+        raise AttributeError(f"module 'joey' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return __all__
-
-
-_HOMES = {
-    "Machine": "machine",
-    "jlConfigT": "machine",
-    "jlInit": "session",
-    "jlSurfaceT": "surface",
-}
-
-# ruff: noqa: F405
-__all__ = [
-    "JL_SURFACE_BYTES_PER_ROW",
-    "JL_SURFACE_COLORS_PER_PALETTE",
-    "JL_SURFACE_HEIGHT",
-    "JL_SURFACE_PALETTE_COUNT",
-    "JL_SURFACE_PALETTE_ENTRIES",
-    "JL_SURFACE_PIXELS_SIZE",
-    "JL_SURFACE_WIDTH",
-    "Machine",
-    "jlConfigT",
-    "jlDrawPixel",
-    "jlFillRect",
-    "jlFrameCount",
-    "jlInit",
-    "jlLastError",
-    "jlPaletteGet",
-    "jlPaletteSet",
-    "jlSamplePixel",
-    "jlScbGet",
-    "jlScbSet",
-    "jlScbSetRange",
-    "jlShutdown",
-    "jlStageGet",
-    "jlStagePresent",
-    "jlSurfaceClear",
-    "jlSurfaceCopy",
-    "jlSurfaceCopyRect",
-    "jlSurfaceCreate",
-    "jlSurfaceDestroy",
-    "jlSurfaceHash",
-    "jlSurfaceLoadFile",
-    "jlSurfacePasteIndexed",
-    "jlSurfaceSaveFile",
-    "jlSurfaceSnapIndexed",
-    "jlSurfaceT",
-    "jlWaitVBL",
-    "keys",
-    "screenshot",
-]
+        return _load()

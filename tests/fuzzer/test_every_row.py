@@ -1,5 +1,6 @@
 import pytest
 
+import joey
 from conformance.api.calls import API_CALLS, PRESENT, READ_DISPLAY, WAIT
 from conformance.faults import FAULTS
 from conformance.fuzz.shard import RandomShard
@@ -21,6 +22,7 @@ def test_a_row_has_all_that_it_needs(call, calls_made):
     planted = {fault.method for fault in FAULTS}
     needs = {
         "a method of joey.Machine": call == READ_DISPLAY or hasattr(Machine, call),
+        "a line in joey/functions.py": call == READ_DISPLAY or call in joey.__all__,
         "a method of Reference": hasattr(Reference, call),
         "a move in conformance/fuzz/traces.py": call in calls_made,
         "a fault in conformance/faults": IN_THE_PORT.get(call, call) in planted,
