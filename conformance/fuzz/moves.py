@@ -54,7 +54,11 @@ def plain(name: str) -> Move:
 
     def make(writer: TraceWriter) -> None:
         surfaces = writer.pair() if len(CALLS[name].surfaces) > 1 else [writer.surface()]
-        place = rectangle(writer.pick, writer.shapes) if "w" in parameters else point(writer.pick)
+        place = (
+            rectangle(writer.pick, writer.shapes)
+            if {"w", "h"} & parameters.keys()
+            else point(writer.pick)
+        )
         values = dict(zip(CALLS[name].surfaces, surfaces, strict=False))
         values |= zip("xywh", place, strict=False)
         writer.add(

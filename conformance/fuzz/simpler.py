@@ -52,9 +52,11 @@ def simplify(step: Step, calls: Set[str], still_fails: Callable[[Step], bool]) -
     parameters = step.row.stored
     if "doubleWide" in parameters:
         offer(_with_values(step, {"doubleWide": False}))
-    for start, length in (("y", "h"), ("x", "w")) if "w" in parameters else ():
-        lower(length, lowest=1)
-        lower(length, lowest=1, keep_end_from=start)
+    for start, length in (("y", "h"), ("x", "w")):
+        if length in parameters:
+            lower(length, lowest=1)
+        if length in parameters and start in parameters:
+            lower(length, lowest=1, keep_end_from=start)
     for name, kind in parameters.items():
         if name.endswith("Stride"):
             any(offer(_with_values(step, {name: step["w"] + padding})) for padding in (0, 1))
