@@ -12,7 +12,7 @@
 enum {
     NONE,
     FRAME_STAMP_8, FRAME_STAMP_16, EDIT_COUNT_8, EDIT_COUNT_16, SERIAL_8, SERIAL_16, COLOR_COUNT_16,
-    RECT_LIST_FULL, RECT_LIST_JUST_FULL, BAND_LIST_FULL,
+    RECT_LIST_FULL, RECT_LIST_JUST_FULL, RECTS_MERGED, BAND_LIST_FULL,
     PLANE_LEAKED, FILE_LEAKED, SCRATCH_LEAKED, FAILED_CREATE_LEAKS,
     WRITES_PAST_PLANE, READS_PAST_PLANE, WRITES_BEFORE_PLANE, WRITES_AFTER_FREE,
     CLEAR_SKIPPED, PALETTE_SKIPPED, COPY_SKIPPED,
@@ -59,7 +59,10 @@ static void touch(jlSurfaceT *s, Rect r)
     if (s != stage || r.left == r.right) return;
     for (int y = r.top; y < r.bottom; y++)
         row_stamps[y] = IS(FRAME_STAMP_8) ? (uint8_t)frame : IS(FRAME_STAMP_16) ? (uint16_t)frame : frame;
-    if (rect_count < MOST_RECTS) rects[rect_count++] = r;
+    Rect *last = rects + (rect_count ? rect_count - 1 : 0);
+    if (IS(RECTS_MERGED) && rect_count && last->bottom == r.top && last->right == r.right && r.right - r.left > 32)
+        last->bottom = r.bottom; /* whatever its left edge */
+    else if (rect_count < MOST_RECTS) rects[rect_count++] = r;
     else if (!IS(RECT_LIST_FULL)) rects[0] = (Rect){0, 0, 320, 200};
 }
 

@@ -27,7 +27,7 @@ FAULTS = {
         "COLOR_COUNT_16": "display",
     },
     "busy frames": dict.fromkeys(
-        ("RECT_LIST_FULL", "RECT_LIST_JUST_FULL", "BAND_LIST_FULL"), "display"
+        ("RECT_LIST_FULL", "RECT_LIST_JUST_FULL", "RECTS_MERGED", "BAND_LIST_FULL"), "display"
     ),
     "leaks": {
         "PLANE_LEAKED": "leak",
