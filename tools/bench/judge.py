@@ -28,7 +28,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def _empty_rule_seconds() -> float:
+def empty_rule_seconds() -> float:
     calls = 0
 
     class Empty(stateful.RuleBasedStateMachine):
@@ -64,7 +64,7 @@ def _verify(frames: int) -> tuple[float, float]:
 
 
 def figures() -> Iterator[Figure]:
-    rounds = [(_fuzzed_call_seconds(), _empty_rule_seconds()) for _ in range(3)]
+    rounds = [(_fuzzed_call_seconds(), empty_rule_seconds()) for _ in range(3)]
     call, rule = map(min, zip(*rounds, strict=True))
     yield Figure("a fuzzed call on every port", call, "an empty Hypothesis rule", rule, 7)
 

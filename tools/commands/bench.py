@@ -5,6 +5,7 @@ from tools.terminal import progress, say, table_lines
 AREAS = (
     "frames",
     "judge",
+    "library",
     "games",
     "c",
     "m68k",
@@ -28,8 +29,8 @@ def _amount(value: float, unit: str) -> str:
 def bench(areas: tuple[str, ...]) -> None:
     """Measure each figure beside its baseline, in one run.
 
-    An AREA is frames, judge, games, c, m68k, viewer, language, raster, palette or scinth. Without
-    one, all are measured, which takes some minutes.
+    An AREA is frames, judge, library, games, c, m68k, viewer, language, raster, palette or scinth.
+    Without one, all are measured, which takes some minutes.
     """
     import importlib
 
