@@ -1,7 +1,7 @@
 """Makes one run of a program: so many frames of it, on one port."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +13,7 @@ from conformance.record.keys import Keys, KeyTime
 from conformance.record.process import Stuck, program_steps
 from conformance.record.program import Build, Program
 from conformance.record.run import Ending, Evidence, Run
-from conformance.trace.recording import Recording
+from conformance.trace.recording import Follower, Recording
 from conformance.trace.step import Step
 from joey.errors import InputError
 
@@ -35,6 +35,7 @@ class Play:
     seed: int = field(default_factory=lambda: random.randrange(2**32))
     folder: Path | None = None  # to run in, if not the working folder
     keeps_process: bool = False  # if the build allows, since many more plays will follow
+    new_follower: Callable[[], Follower] | None = None  # makes one for each run
 
 
 class Runner:
@@ -62,9 +63,10 @@ class Runner:
         steps = program_steps(
             job, self._program.path, self._evidence, set, play.patience, cancel, play.folder
         )
+        name, follower = self._program.name, play.new_follower() if play.new_follower else None
         with closing(steps):
             recording = Recording(
-                self._program.name, self._within_limits(steps), from_a_machine=True
+                name, self._within_limits(steps), from_a_machine=True, follower=follower
             )
         return Run(
             [self._port], recording, self._ending, self._error, self._build.traits, self._evidence

@@ -3,7 +3,7 @@
 import marshal
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from itertools import starmap
 from typing import Any
@@ -17,13 +17,21 @@ from joey.errors import InputError
 
 BATCH_STEPS = 128  # at most 8 MB of pastes in memory at once
 NO_HASH = -1
+Follower = Callable[[Step], None]  # it is given each step as soon as that has been checked
 
 
 class Recording:
     """The steps lie compressed in a private temporary file, which goes with this object."""
 
-    def __init__(self, name: str, steps: Iterable[Step], from_a_machine: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        steps: Iterable[Step],
+        from_a_machine: bool = False,
+        follower: Follower | None = None,
+    ) -> None:
         self.name = name
+        self.follower = follower
         self.calls = 0
         self.cut_off = False
         self.frame_ends = array("q")  # the count of steps up to and including each present
@@ -42,6 +50,8 @@ class Recording:
                 cause = f"call {self._length}, {step.call}, cannot be replayed: {error}"
                 raise error_at(step, cause, name) from None
             self._count(step)
+            if follower:
+                follower(step)
             batch.append((step.call, step.args, step.origin, step.answer))
             if len(batch) == BATCH_STEPS:
                 self._store(batch)

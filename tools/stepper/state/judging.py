@@ -31,7 +31,7 @@ class Judging:
         self.logs = {each.name: LibraryLog(each.outside) for each in subjects if each.outside}
         self.lockstep = NotingLockstep(subjects)
         self._moment = Moment(self.lockstep.reference, subjects)
-        self._checkpoints = Checkpoints(self._moment, outline.step)
+        self._checkpoints = Checkpoints(self._moment)
         self._steps = iter(outline.recording)
 
     @property
@@ -79,7 +79,7 @@ class Judging:
         has_ports = self.covers(position)
         checkpoints = self._checkpoints if has_ports else self.outline.checkpoints
         is_alike = reusable is not None and reusable.has_ports == has_ports
-        return checkpoints.moment_at(position, reusable if is_alike else None)
+        return checkpoints.moment_at(position, self.outline.step, reusable if is_alike else None)
 
     def _judge(self, step: Step) -> None:
         index, reference = self.lockstep.steps_run, self.lockstep.reference

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from threading import Event
@@ -19,9 +19,9 @@ from conformance.trace.recording import Recording
 from joey.errors import InputError
 from joey.registry import port_names
 from tools.options import SourceOptions
-from tools.sources import ProgramSource, open_sources, read_baseline
+from tools.sources import ProgramSource, Stored, open_sources, read_baseline
 from tools.stepper.state.changes import Changes
-from tools.stepper.state.outline import Outline
+from tools.stepper.state.outline import FirstPass, Outline
 
 _POLL_SECONDS = 0.2
 _CODE = (".py", ".c", ".h")
@@ -65,11 +65,12 @@ def load(
     targets: Sequence[Target] = (),
     cancel: Event | None = None,
 ) -> Loaded:
-    stored = read_baseline(baseline) if baseline else None
+    stored = _read_once(baseline, (baseline.resolve(), _stamp(baseline))) if baseline else None
     sources = open_sources(path, options, stored)
     if isinstance(sources[0], ProgramSource):
         # A file that it wrote would look like a save, and the next reading would start from it.
         sources[0].cancel, sources[0].files = cancel, Files.UNDO
+        sources[0].play = replace(sources[0].play, new_follower=FirstPass)
     ports = ports_to_run(targets, stored.header.port if stored else USUAL_PORT)
     parts, remarks, recordings, frames = [], [], [], 0
     for source in sources:
@@ -88,6 +89,12 @@ def load(
         limit = options.frames if len(sources) == 1 else None
         loaded.changes = Changes(stored.recording, loaded.outlines[loaded.recording], limit)
     return loaded
+
+
+@lru_cache(maxsize=1)
+def _read_once(baseline: Path, stamp: object) -> Stored:
+    """A save of the program leaves its baseline as it was."""
+    return read_baseline(baseline)
 
 
 class Watcher:

@@ -9,7 +9,7 @@ from conformance.api.calls import PRESENT
 from conformance.reference.machine import Reference
 from conformance.trace.recording import BATCH_STEPS, Recording
 from conformance.trace.spool import Spool
-from conformance.trace.step import Step
+from conformance.trace.step import Origin, Step
 from tools.replay.moment import Moment
 from tools.replay.writes import Writes
 
@@ -21,8 +21,7 @@ CHECKPOINT_CALLS = 1000
 class Checkpoints:
     """Copies of a moment, taken now and then as it goes through a recording."""
 
-    def __init__(self, first: Moment, step_at: Callable[[int], Step]) -> None:
-        self._step_at = step_at
+    def __init__(self, first: Moment) -> None:
         self._moments = Spool()
         self._positions: list[int] = []
         self._frames = 0
@@ -34,7 +33,9 @@ class Checkpoints:
         if is_due or moment.position - self._positions[-1] >= CHECKPOINT_CALLS:
             self._keep(moment)
 
-    def moment_at(self, position: int, reusable: Moment | None = None) -> Moment:
+    def moment_at(
+        self, position: int, step_at: Callable[[int], Step], reusable: Moment | None = None
+    ) -> Moment:
         """Go on from `reusable` if it is on the way, and otherwise from a checkpoint."""
         latest = bisect_right(self._positions, position) - 1
         # Looking one checkpoint further back spares playback from loading each that it meets.
@@ -44,7 +45,7 @@ class Checkpoints:
         else:
             moment = self._moments.get(latest)
         for index in range(moment.position, position):
-            moment.play(self._step_at(index))
+            moment.play(step_at(index))
         return moment
 
     def _keep(self, moment: Moment) -> None:
@@ -52,26 +53,41 @@ class Checkpoints:
         self._positions.append(moment.position)
 
 
+class FirstPass:
+    """Plays each call on the reference as it arrives, which can be while the program still runs."""
+
+    def __init__(self) -> None:
+        self._moment = Moment(Reference(), None)
+        self.checkpoints = Checkpoints(self._moment)
+        self.writes = Writes()
+        self.origins: set[Origin | None] = set()
+
+    def __call__(self, step: Step) -> None:
+        index = self._moment.position
+        self.writes.notice(index, step, failed=self._moment.play(step) is False)
+        self.checkpoints.notice(self._moment, step)
+        self.origins.add(step.origin)
+
+
 class Outline:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.length = len(recording) - recording.cut_off  # that mark is no call
         self.frame_of, self.calls_of = recording.frame_of, recording.calls_of
-        self.writes = Writes()
         self._page = lru_cache(maxsize=8)(partial(_read_page, recording))
-        moment, origins = Moment(Reference(), None), set()
-        self.checkpoints = Checkpoints(moment, self.step)
-        for index, step in enumerate(recording):
-            self.writes.notice(index, step, failed=moment.play(step) is False)
-            self.checkpoints.notice(moment, step)
-            origins.add(step.origin)
-        self.files = {file for origin in origins if origin for file, _ in origin.lines}
+        if not isinstance(first_pass := recording.follower, FirstPass):
+            first_pass = FirstPass()
+            for step in recording:
+                first_pass(step)
+        self.writes, self.checkpoints = first_pass.writes, first_pass.checkpoints
+        origins = filter(None, first_pass.origins)
+        self.files = {file for origin in origins for file, _ in origin.lines}
 
     def step(self, index: int) -> Step:
         return self._page(index // BATCH_STEPS)[index % BATCH_STEPS]
 
     def reference_at(self, position: int) -> Reference:
-        return self.checkpoints.moment_at(position).reference
+        return self.checkpoints.moment_at(position, self.step).reference
 
     def end_of(self, frame: int) -> float:
         """On the scale of calls: after the frame's present, and before whatever follows."""
