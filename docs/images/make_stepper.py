@@ -18,7 +18,8 @@ from tools.stepper.ui.window import Window
 def main() -> None:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     stepper = Stepper(load(None, SourceOptions()), choose_targets())
-    stepper.judging.advance(float("inf"))
+    while stepper.is_working:
+        stepper.tick(0)
     stepper.cursor.go(Place(44))
     stepper.pin(Spot("st", 150, 74))
     stepper.shows_copies = True

@@ -3,7 +3,8 @@
 import linecache
 from bisect import bisect_right
 from functools import partial
-from operator import attrgetter
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -102,8 +103,11 @@ def draw_side(
 
 
 def _place(step: Step) -> str:
-    lines = step.origin.lines if step.origin else []
-    return " < ".join(f"{Path(file).name}:{line}" for file, line in lines)
+    """Its line, then its callers'. Room is short, so a file is not named twice running."""
+    by_file = groupby(step.origin.lines if step.origin else [], itemgetter(0))
+    return " < ".join(
+        f"{Path(file).name}:{' < '.join(str(line) for _, line in lines)}" for file, lines in by_file
+    )
 
 
 def _summary(column: Column, stepper: Stepper) -> None:
