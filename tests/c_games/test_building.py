@@ -151,3 +151,10 @@ def test_every_function_in_the_headers_exists(game):
     table = f"void *volatile all[] = {{{', '.join(sorted(names))}}};"
     built = game(f"{includes}{table}\nint main(void) {{ return !all[0]; }}")
     assert [run.error for run in built.runs()] == 4 * [None]
+
+
+def test_a_space_pasted_from_a_web_page_is_a_space_in_the_16_bit_model(game, capsys):
+    text = '#include <stdio.h>\nint~main() { unsigned~int~n~=~sizeof "~"; printf("%u", n); }'
+    for space in "\N{NO-BREAK SPACE}\N{THIN SPACE}":
+        assert game(text.replace("~", space)).run("iigs").error is None
+        assert capsys.readouterr().out == str(len(space.encode()) + 1)

@@ -35,11 +35,18 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+# clang takes these as spaces. The text has one character for each byte of their UTF-8.
+_ODD_SPACE = (
+    r"\xc2[\x85\xa0]|\xe1\x9a\x80|\xe1\xa0\x8e"
+    r"|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80"
+)
+_QUOTED_OR_ODD_SPACE = re.compile(rf"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|{_ODD_SPACE}""")
 _PACKED_ENUM = re.compile(r"[^{]*(?:\{[^}]*\}\s*)??__attribute__\s*\(\(\s*_*packed")
 _LITERAL = re.compile(r"(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?)", re.IGNORECASE)
 
 
 def retype(text: str) -> str:
+    text = _QUOTED_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
     return PRELUDE + _early_enums(text) + "\n" + _TOKEN.sub(_respell, text)
 
 
