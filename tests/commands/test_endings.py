@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -116,6 +117,13 @@ def test_a_write_that_fails_names_its_file(tmp_path, output):
     )
     assert (result.returncode, result.stderr[:2], "too large" in result.stderr) == (2, "x.", True)
     assert [path.name for path in tmp_path.iterdir()] == ["game.py"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no full device")
+def test_of_two_outputs_the_one_that_failed_is_named(joey, tmp_path):
+    write(tmp_path / "game.py", GAME)
+    (tmp_path / "x.c").symlink_to("/dev/full")
+    assert joey("render", "game.py", "-o", "x.c").stderr.startswith("x.c: No space")
 
 
 def test_help_loads_nothing_heavy():

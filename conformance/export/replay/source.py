@@ -12,7 +12,7 @@ from conformance.export.replay.records import MAGIC, Op
 from conformance.subjects.outside.coverage import ESSENTIAL_CALLS, NEEDS
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
-from joey.files import whole_file
+from joey.files import naming, whole_file
 
 DATA_SUFFIX = ".jlr"
 _SHORT_TRACE = 100  # steps; in a longer one, a call's check covers only the rows near it
@@ -29,7 +29,8 @@ def write_replay(steps: Recording | Sequence[Step], path: Path) -> None:
         for step in steps:
             encoder.add(step)
         encoder.finish()
-        program.write(_interpreter(used, encoder.places).encode())
+        with naming(path):
+            program.write(_interpreter(used, encoder.places).encode())
 
 
 def calls_in(steps: Iterable[Step]) -> set[str]:
