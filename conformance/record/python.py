@@ -1,10 +1,12 @@
 """A Python program, run as `python PROGRAM` would run it."""
 
+import pkgutil
 import sys
 import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib.machinery import BuiltinImporter, FrozenImporter
 from pathlib import Path
 from types import ModuleType
 
@@ -37,10 +39,10 @@ class PythonProgram:
     def run(self, recorder: Recorder, arguments: Sequence[str]) -> None:
         folder = self.path.resolve().parent
         session.make_machine = recorder.machine
-        _notice_own_machines(recorder)
+        Machine.jlInit = noticing_own_machines(recorder)  # type: ignore[method-assign]
         sys.argv = [str(self.path), *arguments]
         sys.path.insert(0, str(folder))
-        installation.forget(*installation.COMMON_NAMES)
+        installation.forget(*installation.COMMON_NAMES, *_modules_in(folder))
         module = sys.modules["__main__"] = ModuleType("__main__")
         module.__file__ = str(self.path.absolute())
 
@@ -49,13 +51,30 @@ class PythonProgram:
                 recorder.remark(_located(error, self.path, folder))
 
         threading.excepthook = lambda raised: fail(raised.exc_value)
+        sys.unraisablehook = lambda raised: (
+            fail(raised.exc_value)
+            if "atexit" in (raised.err_msg or "")
+            else sys.__unraisablehook__(raised)
+        )
         try:
             exec(compile(self.path.read_bytes(), self.path, "exec"), vars(module))
         except BaseException as error:
             fail(error)
 
 
-def _notice_own_machines(recorder: Recorder) -> None:
+def _modules_in(folder: Path) -> list[str]:
+    """Those that `python PROGRAM` would take from there, though this process has loaded others."""
+    names = (module.name for module in pkgutil.iter_modules([str(folder)]))
+    fixed = (BuiltinImporter, FrozenImporter)
+    return [
+        name
+        for name in names
+        if name in sys.stdlib_module_names and not any(each.find_spec(name) for each in fixed)
+    ]
+
+
+def noticing_own_machines(recorder: Recorder) -> Callable[..., bool]:
+    """A `jlInit` to put in the place of `Machine`'s own."""
     start = Machine.jlInit
 
     def jlInit(self: Machine, config: jlConfigT | None = None) -> bool:
@@ -63,7 +82,7 @@ def _notice_own_machines(recorder: Recorder) -> None:
             recorder.remark(OwnMachine())
         return start(self, config)
 
-    Machine.jlInit = jlInit  # type: ignore[method-assign]
+    return jlInit
 
 
 def _describe(error: BaseException) -> str:

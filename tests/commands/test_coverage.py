@@ -35,7 +35,11 @@ def record(text, **options):
 
 @pytest.mark.parametrize(
     ("ending", "cause"),
-    [("1 / 0", "game.py:9:1: ZeroDivisionError"), ("import os; os._exit(9)", "ended abruptly")],
+    [
+        ("1 / 0", "game.py:9:1: ZeroDivisionError"),
+        ("import os; os._exit(9)", "ended abruptly"),
+        ("import atexit; atexit.register(lambda: 1 / 0)", "game.py:9:40: ZeroDivisionError"),
+    ],
 )
 def test_a_failure_after_the_last_counted_frame_is_reported(ending, cause):
     with pytest.raises(InputError, match=cause):

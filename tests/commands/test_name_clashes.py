@@ -48,3 +48,9 @@ def test_a_clash_that_cannot_be_avoided_names_the_folder(tmp_path):
     result = python(tmp_path, "-m", "joey", "verify", "game.py")
     assert result.returncode == 2
     assert f"{tmp_path / 'adl'} hides joey's own adl package" in result.stderr
+
+
+def test_a_game_gets_its_own_module_though_joey_had_loaded_one_of_that_name(joey, tmp_path):
+    write(tmp_path / "queue.py", "WAITING = []")
+    write(tmp_path / "game.py", "from queue import WAITING" + GAME)
+    assert joey("verify", "game.py", "--port", "st").returncode == 0
