@@ -28,6 +28,8 @@ def assert_ports_agree(
     port that it could tell from the first.
     """
     __tracebackhide__ = True
+    if frames is not None and frames < 1:
+        raise ValueError("frames must be at least 1")
     targets = choose_targets(
         [ports] if isinstance(ports, str) else ports, Library(Path(lib).absolute()) if lib else None
     )

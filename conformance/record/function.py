@@ -2,21 +2,24 @@
 
 import inspect
 import os
+import random
+import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from unittest.mock import patch
 
 from conformance.api.calls import CUT_OFF, INIT, WAIT
 from conformance.record.each_port import ports_alike
 from conformance.record.journal import Journal
 from conformance.record.keys import Keys, KeyTime
+from conformance.record.python import noticing_own_machines
 from conformance.record.recorder import Recorder
 from conformance.record.run import Ending, Evidence, Run
 from conformance.record.runner import DEFAULT_PROGRAM_FRAMES, MAX_CALLS_IN_A_FRAME, MAX_IDLE_BLANKS
 from conformance.record.surroundings import PORT_VARIABLE, Surroundings
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
-from joey import session
+from joey import Machine, session
 from joey.errors import InputError
 
 
@@ -28,24 +31,46 @@ def runs_of_function(
     function: Callable[..., object], ports: Sequence[str], keys: Keys, frames: int | None
 ) -> list[Run]:
     """It is called once if it cannot tell the ports apart. An error on all of them is raised."""
-    journal, calls = Journal.temporary(), [_Call(function, ports[0], keys, frames)]
+    journal, randomness, calls = Journal.temporary(), random.getstate(), []
+
+    def run_on(port: str) -> Run:
+        journal.undo()
+        random.setstate(randomness)
+        calls.append(_Call(function, port, keys, frames))
+        return calls[-1].run(journal)
+
     try:
-        runs = [calls[0].run(journal)]
-        runs[0].ports += ports_alike(runs[0], ports[1:])
-        for port in (port for port in ports if port not in runs[0].ports):
-            journal.undo()
-            calls.append(_Call(function, port, keys, frames))
-            runs.append(calls[-1].run(journal))
-        if len(runs) > 1:
-            journal.undo()
+        runs = [first := run_on(ports[0])]
+        first.ports += ports_alike(first, ports[1:])
+        runs += [run_on(port) for port in ports if port not in first.ports]
+        hashes = first.recording.hashes
+        do_part = any(run.recording.hashes != hashes for run in runs)
+        if do_part and run_on(ports[0]).recording.hashes != hashes:
+            cause = f"two calls on {ports[0]} differ, so the ports cannot be compared"
+            raise AssertionError(f"{cause}; let the function start afresh each time")
     finally:
+        if len(calls) > 1:
+            journal.undo()
         journal.discard()
     if calls[0].raised and all(call.raised for call in calls):
         raise calls[0].raised
-    if runs[0].recording.cut_off and not (frames or runs[0].error):
-        checked = runs[0].recording.frames
-        warnings.warn(f"only {checked} frames were checked; frames=N sets how many", stacklevel=3)
+    if (calls[0].is_a_game or first.recording.cut_off) and not any(
+        run.recording.frames or run.error for run in runs
+    ):
+        raise AssertionError("there is no frame to check: jlStagePresent was never called")
+    for gap in dict.fromkeys(gap for run in runs for gap in _gaps(run, frames)):
+        warnings.warn(gap, stacklevel=3)
     return runs
+
+
+def _gaps(run: Run, frames: int | None) -> Iterator[str]:
+    checked = run.recording.frames
+    if run.ending is Ending.FRAME_LIMIT and not frames:
+        yield f"only {checked} frames were checked; frames=N sets how many"
+    elif run.ending is Ending.FRAME_LIMIT and frames and checked < frames:
+        yield f"only {checked} of {frames} frames were checked, since it did not go on presenting"
+    if run.evidence.had_own_machine:
+        yield "the function made a Machine of its own, whose frames were not seen"
 
 
 class _Call:
@@ -53,6 +78,7 @@ class _Call:
         self, function: Callable[..., object], port: str, keys: Keys, frames: int | None
     ) -> None:
         self.raised: BaseException | None = None
+        self.is_a_game = False  # it called jlInit itself
         self._function, self._port, self._keys, self._frames = function, port, keys, frames
         self._steps: list[Step] = []
         self._evidence, self._time = Evidence(), KeyTime()
@@ -67,10 +93,14 @@ class _Call:
             with (
                 patch.dict(os.environ, {PORT_VARIABLE: self._port}),
                 patch.object(session, "make_machine", recorder.machine),
+                patch.object(Machine, "jlInit", noticing_own_machines(recorder)),
                 session.using(recorder.machine(), replaceable=True) as machine,
                 Surroundings(recorder, journal),
             ):
                 self._call(*([machine.stage] if _takes_stage(self._function) else []))
+                could_differ = evidence.saw_its_machine or evidence.counted_blanks
+                if could_differ and machine.running and not (self.is_a_game or self._time.frames):
+                    machine.jlStagePresent()  # since runs are compared by their frames
         except _CutOff:
             ending = Ending.FRAME_LIMIT
         except (Exception, SystemExit) as raised:
@@ -80,15 +110,19 @@ class _Call:
         return Run([self._port], Recording("the drawing", steps), ending, error, (), evidence)
 
     def _call(self, *arguments: object) -> None:
-        try:
-            self._function(*arguments)
-        except SystemExit as ended:
-            if ended.code not in (None, 0):
-                raise
+        errors: list[BaseException] = []
+        with patch.object(threading, "excepthook", lambda ended: errors.append(ended.exc_value)):
+            try:
+                self._function(*arguments)
+            except SystemExit as ended:
+                errors.append(ended)
+        for error in errors:
+            if not (isinstance(error, SystemExit) and error.code in (None, 0)):
+                raise error
 
     def _take(self, step: Step) -> None:
         if step.call == INIT and self._steps:  # a whole game, which may never end
-            self._frames = self._frames or DEFAULT_PROGRAM_FRAMES
+            self.is_a_game, self._frames = True, self._frames or DEFAULT_PROGRAM_FRAMES
         before, self._time = self._time, self._time.after(step.call)
         if self._time.frames > before.frames:
             self._frame_start = len(self._steps)

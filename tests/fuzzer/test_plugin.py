@@ -1,6 +1,8 @@
 import os
+import random
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -96,3 +98,61 @@ def test_the_assertion_runs_a_function_on_each_port_that_it_can_tell_apart(quest
 def test_an_error_on_every_port_is_the_functions_own():
     with pytest.raises(ZeroDivisionError):
         assert_ports_agree(lambda stage: jl.screenshot().size // 0)
+
+
+def test_a_drawing_that_is_never_presented_is_compared_between_ports(tmp_path):
+    hosted = jl.Machine("hosted")
+    hosted.jlDrawPixel(hosted.stage, 3, 0, 5)
+    hosted.jlSurfaceSaveFile(hosted.stage, shipped := tmp_path / "title.bin")
+    with pytest.raises(AssertionError, match="st parts from hosted"):
+        assert_ports_agree(lambda stage: jl.jlSurfaceLoadFile(stage, shipped), ["st", "hosted"])
+
+
+def game_with_a_title():
+    jl.jlInit()
+    while not jl.keys():
+        jl.jlWaitVBL()
+    jl.jlStagePresent()
+    while jl.keys():
+        jl.jlWaitVBL()
+
+
+@pytest.mark.parametrize("game", [game_with_a_title, lambda: (jl.jlInit(), jl.jlShutdown())])
+def test_a_game_that_shows_no_frame_is_no_pass(game):
+    with pytest.raises(AssertionError, match="there is no frame to check"):
+        assert_ports_agree(game, ["iigs"], frames=5)
+
+
+def test_no_frames_cannot_be_asked_for():
+    with pytest.raises(ValueError, match="frames must be at least 1"):
+        assert_ports_agree(main, frames=-1)
+
+
+def test_what_the_assertion_did_not_see_is_a_warning():
+    with pytest.warns(UserWarning, match="only 1 of 5 frames"):
+        assert_ports_agree(game_with_a_title, ["iigs"], keys="0:a", frames=5)
+    with pytest.warns(UserWarning, match="a Machine of its own"):
+        assert_ports_agree(lambda: (jl.jlStagePresent(), jl.Machine("st")), ["iigs"])
+
+
+def test_an_error_in_a_thread_of_the_function_is_raised():
+    def draw(stage):
+        jl.jlSurfaceClear(stage, 1)
+        (thread := threading.Thread(target=lambda: 1 / 0)).start()
+        thread.join()
+
+    with pytest.raises(ZeroDivisionError):
+        assert_ports_agree(draw, ["iigs"])
+
+
+def test_a_function_that_differs_from_itself_is_not_blamed_on_a_port():
+    def drawing(place):
+        return lambda stage: (
+            jl.screenshot(),
+            jl.jlDrawPixel(stage, *divmod(place(), 200), 1),
+            jl.jlStagePresent(),
+        )
+
+    assert_ports_agree(drawing(lambda: random.randrange(64000)), ["st", "hosted"])
+    with pytest.raises(AssertionError, match="two calls on hosted differ"):
+        assert_ports_agree(drawing(iter(range(9)).__next__), ["st", "hosted"])
