@@ -8,7 +8,7 @@ wants to change a file. That one is made again alone, and its changes are undone
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from enum import Enum, auto
 from threading import Event
 
@@ -19,6 +19,7 @@ from conformance.record.process import WantsToWrite
 from conformance.record.program import Program
 from conformance.record.run import Run
 from conformance.record.runner import Play, Runner
+from conformance.record.turns import turn_of
 from conformance.reference.machine import Reference
 from conformance.subjects.simulated import follow_display, model_of
 from conformance.trace.player import play_on_reference
@@ -46,7 +47,9 @@ def runs_on(
     quiet: bool = False,
 ) -> list[Run]:
     """Between them the runs cover the ports. The first port's comes first, and alone prints."""
-    with _Runs(program, ports, play, files, cancel or Event(), quiet) as runs:
+    cancel = cancel or Event()
+    runs = _Runs(program, ports, play, files, cancel, quiet)
+    with nullcontext() if files is Files.REFUSE else turn_of(program.path, cancel), runs:
         firsts = list({runs.builds[port]: port for port in reversed(ports)}.values())
         made = runs.make([port for port in ports if port in firsts])
         for run in made:
@@ -55,6 +58,7 @@ def runs_on(
         covered = {port for run in made for port in run.ports}
         made += runs.make([port for port in ports if port not in covered])
         runs.keeps_files = files is Files.KEEP and all(_is_harmless(run, made[0]) for run in made)
+        runs.was_cut_off = any(run.recording.cut_off for run in made)
         return made
 
 
@@ -88,15 +92,15 @@ class _Runs:
         self._files = files
         self._keeps_processes = play.keeps_process  # which a refused write would end
         self._cancel = cancel
-        self.keeps_files = False
+        self.keeps_files = self.was_cut_off = False
 
     def __enter__(self) -> "_Runs":
         self._journal = Journal.temporary()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if not self.keeps_files:
-            self._journal.undo()
+        if self.was_cut_off or not self.keeps_files:  # a cut can leave a file half written
+            self._journal.undo(keeps_new=self.keeps_files)
         self._journal.discard()
 
     def make(self, ports: list[str]) -> list[Run]:

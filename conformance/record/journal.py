@@ -39,12 +39,13 @@ class Journal:
         with (self.folder / _INDEX).open("a", encoding="ascii") as index:
             print(json.dumps(str(path)), file=index)
 
-    def undo(self) -> None:
+    def undo(self, keeps_new: bool = False) -> None:
         lines = [] if self.is_empty else (self.folder / _INDEX).read_text("ascii").splitlines()
         for number, line in reversed(list(enumerate(lines))):
             copy, path = self.folder / str(number), Path(json.loads(line))
             try:
-                _put_back(copy, path)
+                if os.path.lexists(copy) or not keeps_new:
+                    _put_back(copy, path)
             except OSError as error:
                 cause = f"the program changed this, and it cannot be put back: {error.strerror}"
                 raise InputError(f"{cause}; what it held is in {copy}", path) from None

@@ -5,9 +5,10 @@ import sys
 import threading
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from conformance.record.journal import Journal
 from conformance.record.origins import is_users
@@ -25,7 +26,9 @@ _REPLACE_A_NAME = {
     "os.symlink": (1,),
     "shutil.rmtree": (0,),
 }
+_TAKE_A_WHOLE_FOLDER = {("os.rename", 0), ("shutil.rmtree", 0)}
 _CHANGE_CONTENT = ("os.truncate", "sqlite3.connect")
+_DATABASE_SUFFIXES = ("", "-journal", "-wal", "-shm")
 # Another process inherits the port's name, and we cannot see whether it reads it.
 _START_A_PROCESS = ("subprocess.Popen", "os.system", "os.exec", "os.fork", "os.posix_spawn")
 _EVENTS = {"open", "import", "ctypes.dlsym", *_REPLACE_A_NAME, *_CHANGE_CONTENT, *_START_A_PROCESS}
@@ -96,25 +99,36 @@ class Surroundings:
         self._recorder.clue(f"${PORT_VARIABLE}", repr(self._recorder.port.name))
 
     def _notice(self, event: str, args: tuple[Any, ...]) -> None:
-        if event == "open" or event in _CHANGE_CONTENT:
-            if not isinstance(args[0], int) and args[0] != ":memory:":
+        if event == "sqlite3.connect":
+            for path in _database_files(os.fsdecode(args[0])):
+                self._will_write(path)
+        elif event == "open" or event in _CHANGE_CONTENT:
+            if not isinstance(args[0], int):
                 path = os.path.realpath(os.fsdecode(args[0]))
                 if event != "open" or args[2] & _WRITING:
-                    self._will_change(Path(path))
+                    self._will_write(path)
                 if event == "open" and not args[2] & os.O_WRONLY:
                     self._will_read(path)
         elif event in _REPLACE_A_NAME:
-            for name in (Path(os.fsdecode(args[at])) for at in _REPLACE_A_NAME[event]):
+            for at in _REPLACE_A_NAME[event]:
+                name = Path(os.fsdecode(args[at]))
                 is_made_already = event == "os.mkdir" and name.exists()
                 is_inside_rmtree = event in ("os.remove", "os.rmdir") and args[1] not in (None, -1)
-                if not (is_made_already or is_inside_rmtree):
+                will_fail = (event, at) not in _TAKE_A_WHOLE_FOLDER and _holds_anything(name)
+                if not (is_made_already or is_inside_rmtree or will_fail):
                     self._will_change(Path(os.path.realpath(name.parent), name.name))
+        elif event == "import" and args[0].startswith("pygame."):
+            _announce_pygames_pictures()
         elif (
             event in _START_A_PROCESS
             or (event == "import" and args[0] == "multiprocessing")
             or (event == "ctypes.dlsym" and args[1] in ("getenv", "environ"))
         ):
             self._recorder.clue("the environment", "passed on")
+
+    def _will_write(self, path: str) -> None:
+        if not Path(path).is_dir():  # `tempfile` opens the folder that its file is to be in
+            self._will_change(Path(path))
 
     def _will_change(self, path: Path) -> None:
         is_device = path.exists() and not (path.is_file() or path.is_dir())
@@ -136,3 +150,36 @@ class Surroundings:
         if path not in self._read and is_users(path):
             self._read.add(path)
             self._on_read(path)
+
+
+def _holds_anything(path: Path) -> bool:
+    try:
+        return not path.is_symlink() and any(path.iterdir())
+    except OSError:
+        return False
+
+
+def _database_files(name: str) -> list[str]:
+    name = unquote(urlsplit(name).path) if name.startswith("file:") else name
+    if name in ("", ":memory:"):
+        return []
+    return [os.path.realpath(name) + suffix for suffix in _DATABASE_SUFFIXES]
+
+
+def _announce_pygames_pictures() -> None:
+    """pygame opens them in C, unheard. This is called between the imports of its modules."""
+
+    def announcing(function: Any, position: int, flags: int) -> Any:
+        @wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if len(args) > position and isinstance(args[position], str | bytes | os.PathLike):
+                sys.audit("open", args[position], None, flags)
+            return function(*args, **kwargs)
+
+        return call
+
+    image = sys.modules.get("pygame.image")
+    for name, function in list(vars(image).items()) if image else ():
+        if name.startswith(("load", "save")) and not hasattr(function, "__wrapped__"):
+            use = (0, os.O_RDONLY) if name.startswith("load") else (1, os.O_WRONLY)
+            setattr(image, name, announcing(function, *use))

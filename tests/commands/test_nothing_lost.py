@@ -22,6 +22,7 @@ def a_project(tmp_path, monkeypatch, examples):
     monkeypatch.chdir(tmp_path)
     write(Path("game.py"), PLAYED)
     write(Path("loads.py"), LOADS_ART)
+    write(Path("by_pygame.py"), "from pygame.image import load\nload('in.png')" + GAME)
     write_trace(play((), ("a",), ()), Path("play.jltrace"))
     write_trace(play((), ("a",), (), ("b",)), Path("long.jltrace"))
     write_trace(play(()), Path("plain.jltrace"))
@@ -29,8 +30,8 @@ def a_project(tmp_path, monkeypatch, examples):
     shutil.copy(examples / "game" / "sky.png", "in.png")
     shutil.copy(examples / "synths" / "copper.yaml", "synth.yaml")
     Path("site").mkdir()
-    write(Path("site/index.html"), "<title>My game</title>")
-    write(Path("main.c"), "int main(void) { return 0; }")
+    write(Path("site/index.html"), "<title>joey and my game</title>")
+    write(Path("main.c"), "/* Input replay for a JoeyLib game. */")
 
 
 @pytest.mark.parametrize(
@@ -43,6 +44,7 @@ def a_project(tmp_path, monkeypatch, examples):
         ("record plain.jltrace -o ./plain.jltrace", "plain.jltrace", "would replace the source"),
         ("render synth.yaml --frames 1 --image 0=in.png -o in.png", "in.png", "that it reads"),
         ("render loads.py -o in.png", "in.png", "that it reads"),
+        ("render by_pygame.py -o in.png", "in.png", "that it reads"),
         ("render game.py -o main.c", "main.c", "not a replay that joey wrote"),
         ("verify game.py --port st --report site", "site/index.html", "joey did not write"),
     ],

@@ -1,6 +1,5 @@
 """Chooses a writer by the output's extension."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from tools.render.pictures import write_gif, write_png
 from tools.sources import open_sources, record_whole, say_remarks
 from tools.terminal import counted
 
-_WRITTEN_BY_US = re.compile(rb"(?is)\A/\*.*(replay.*joey|joey.*replay)")
+_WRITTEN_BY_US = b"/* Replays a joey trace against a JoeyLib port,"
 
 
 def _write_sound(job: Job) -> str:
@@ -74,5 +73,5 @@ def write(job: Job, force: bool = False) -> str:
 
 
 def _refuse_to_replace_source_code(output: Path) -> None:
-    if output.is_file() and not _WRITTEN_BY_US.search(output.read_bytes()[:400]):
+    if output.is_file() and not output.read_bytes().startswith(_WRITTEN_BY_US):
         raise InputError(f"this C is not a replay that joey wrote; {FORCE_HINT}", output)

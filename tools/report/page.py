@@ -1,5 +1,6 @@
 """Gathers what the page shows. `page.html` lays it out."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -27,7 +28,7 @@ SPREAD_ROWS = 24  # shared out among all the sources, though each gets one
 PAGE = "index.html"
 _STRIP_MARKS = 400
 _KINDS = {Status.AGREEMENT: "good", Status.DISAGREEMENT: "bad", Status.BAD_INPUT: "warning"}
-_OUR_TITLE = b"<title>joey "
+_OUR_TITLE = re.compile(rb"<title>joey (verify|profile): ")
 
 
 class Part(NamedTuple):
@@ -88,7 +89,7 @@ def replacing_report(folder: Path, force: bool) -> Iterator[None]:
         yield
         return
     with (folder / PAGE).open("rb") as old:
-        if not force and _OUR_TITLE not in old.read(1000):
+        if not force and not _OUR_TITLE.search(old.read(1000)):
             raise InputError(f"joey did not write this page; {FORCE_HINT}", folder / PAGE)
     write_page(folder, "INCOMPLETE: the run did not finish", Status.BAD_INPUT)
     try:
