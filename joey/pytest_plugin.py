@@ -88,6 +88,9 @@ class Play:
         self.was_checked = True
         if not game:
             raise TypeError("check() needs the game's file, or its .c files")
+        options, arguments, ports = (
+            [words] if isinstance(words, str) else words for words in (options, arguments, ports)
+        )
         play = [*game, *options, *([] if keys is None else ["--keys", keys])]
         exists, baseline = (self._root / self.path).is_file(), ["--baseline", str(self.path)]
         if self._is_renewing and self.path.suffix.lower() == ".jltrace":
