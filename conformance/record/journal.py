@@ -7,6 +7,7 @@ changes once that process has gone, however it went.
 import filecmp
 import json
 import os
+import secrets
 import shutil
 import tempfile
 from pathlib import Path
@@ -34,15 +35,16 @@ class Journal:
 
     def copy_aside(self, path: Path) -> None:
         """`path` is about to be written, made, moved or removed."""
-        _copy(path, self.folder / str(len(self._covered)))
-        self._covered.add(path)
+        name = secrets.token_hex(8)  # so that what a failed copy leaves is never used
+        _copy(path, self.folder / name)
         with (self.folder / _INDEX).open("a", encoding="ascii") as index:
-            print(json.dumps(str(path)), file=index)
+            print(json.dumps([name, str(path)]), file=index)
+        self._covered.add(path)
 
     def undo(self, keeps_new: bool = False) -> None:
         lines = [] if self.is_empty else (self.folder / _INDEX).read_text("ascii").splitlines()
-        for number, line in reversed(list(enumerate(lines))):
-            copy, path = self.folder / str(number), Path(json.loads(line))
+        for name, original in map(json.loads, reversed(lines)):
+            copy, path = self.folder / name, Path(original)
             try:
                 if os.path.lexists(copy) or not keeps_new:
                     _put_back(copy, path)

@@ -75,3 +75,12 @@ def test_a_run_that_is_cut_off_leaves_no_file_half_written():
     assert (best.read_text(), Path("log").exists()) == ("50", True)
     runs_on(program, ["st"], Play(), Files.KEEP)
     assert best.read_text() == "60"
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="there are no named pipes")
+def test_a_copy_that_failed_is_not_taken_for_the_next_files():
+    Path("cache").mkdir()
+    os.mkfifo("cache/pipe")
+    best = write(Path("best"), "50")
+    run("import shutil\ntry: shutil.rmtree('cache')\nexcept OSError: open('best', 'w')")
+    assert best.read_text() == "50"
