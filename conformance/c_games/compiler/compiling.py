@@ -107,7 +107,7 @@ def _compile(text: str, model: CModel) -> Unit:
         made, said = toolchain.run(
             "clang",
             *flags.checked(model),
-            *(f"-W{name}" for name in (*flags.WARNINGS, *flags.HINTS)),
+            *(f"-W{name}" for name in (*flags.WARNINGS, flags.FOLDING, *flags.HINTS)),
             *(["-Wcast-align"] if model.minds_odd_addresses else []),
             *(f"-Wno-error={name}" for name in flags.HINTS),
             *("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-"),

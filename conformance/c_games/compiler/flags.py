@@ -8,11 +8,13 @@ from conformance.c_games.models import CModel
 # Warnings that are kept. The first kind is undefined behaviour that was worked out in advance,
 # so no check at run time sees it. The second kind is often harmless.
 WARNINGS = ("integer-overflow", "shift-count-overflow", "return-stack-address")
+FOLDING = "gnu-folding-constant"  # only its note of a shift that goes too far is kept
 HINTS = (
     "uninitialized",
     "sometimes-uninitialized",
     "return-type",
     "constant-conversion",
+    "shift-overflow",
     "tautological-constant-out-of-range-compare",
     "tautological-unsigned-char-zero-compare",
     "pointer-to-int-cast",

@@ -14,6 +14,10 @@ from conformance.c_games.models import CModel
 ONE_LINE_EACH = ("-fno-caret-diagnostics", "-fno-show-column")
 
 _WARNING = re.compile(r"^(.+?):(\d+): warning: (.*) \[-W([\w-]+)\]\r?$", re.MULTILINE)
+# A shift in an `enum`, a label or an array's size gets no warning of its own, and no check.
+_FOLDED_SHIFT = re.compile(
+    r"^(.+?):(\d+): note: shift count (\d+) >= .*\((\d+) bits\)", re.MULTILINE
+)
 _CLASH = re.compile(r": (?:conflicting types for|static declaration of|redefinition of) '(\w+)'")
 _ADVICE = {
     r"error: .*'(?:joey/.*' file not found|jl[A-Z]|JL_)": (
@@ -42,9 +46,12 @@ def clashing_names(error: BuildError) -> set[str]:
 
 def remarks(said: str, model: CModel, checked: set[tuple[str, int]]) -> Iterator[Remark]:
     """`checked` has the lines with checks, which say it better and only if they are reached."""
+    for file, line, count, bits in _FOLDED_SHIFT.findall(said):
+        text = f"a constant is shifted by {count}, and it has only {bits} bits"
+        yield Remark(str(Path(file)), int(line), text, False)
     for file, line, text, name in _WARNING.findall(said):
         is_hint = name not in flags.WARNINGS
-        if is_hint or (file, int(line)) not in checked:
+        if name != flags.FOLDING and (is_hint or (file, int(line)) not in checked):
             text = re.sub(r"(?<=\d)'(?=\d)", "", text)  # clang writes 64'000
             if model.has_short_int:
                 text = sixteen_bit.plain_diagnostic(text)

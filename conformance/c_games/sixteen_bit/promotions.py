@@ -23,6 +23,8 @@ def cast_promotions(text: str, tree: Node) -> str:
     for node in nodes:
         if node["kind"] in _DECLARATIONS:
             _declaration(node, edits)
+        elif node["kind"] == "CaseStmt":
+            _case_label(node["inner"][0], edits)
         else:
             _expression(node, narrow_fields, edits)
     _declare_called(nodes, edits)
@@ -121,6 +123,14 @@ def _division(left: Node, right: Node, operator: str, is_narrow_field: bool, edi
         step = f"){kept}; *__left = ({INT})*__left {operator[0]} "
         edits.surround(left, "({ __auto_type __left = &(", step, cut=len(between))
         edits.surround(right, "(", "); })")
+
+
+def _case_label(label: Node, edits: _Edits) -> None:
+    """Clang says nothing of a shift that goes too far in a label, but it does in an `enum`."""
+    if any(node.get("opcode") in ("<<", ">>") for node in _walk(label)):
+        name = f"__label_{_start(label)}"
+        before = f"(sizeof(enum : long long {{ {name} = (long long)("
+        edits.surround(label, before, f") }}) ? {name} : 0)")
 
 
 def _declaration(node: Node, edits: _Edits) -> None:
