@@ -23,6 +23,9 @@ def video() -> Iterator[None]:
     try:
         if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
             raise InputError(f"there is no display for a window; {advice}")
+        if pygame.display.get_driver() == "x11":
+            # SDL would go through OpenGL, which without a graphics card costs 8 ms a picture.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         pygame.font.init()
         yield
     finally:
