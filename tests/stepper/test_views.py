@@ -237,6 +237,14 @@ def test_no_run_of_keys_and_clicks_breaks_it(view, size, tmp_path):
         assert "Error" not in window.words
 
 
+def test_many_parting_ports_leave_room_for_the_advice(view, tmp_path):
+    program = bars().replace("10 * frame,", "10 * (frame + IS_68000),")
+    prefix = "import os\nIS_68000 = os.environ['JOEY_PORT'] in ('amiga', 'st', 'x68000')\n"
+    (tmp_path / "game.py").write_text(prefix + program)
+    window = view(tmp_path / "game.py", choose_targets([]))
+    assert "It runs differently on 3 ports (press N)" in window.words
+
+
 def test_each_pane_shows_its_own_ports_run(view, tmp_path):
     program = bars().replace("10 * frame,", "10 * (frame + (frame > 4 and IS_ST)),")
     prefix = "import os\nIS_ST = os.environ['JOEY_PORT'] == 'st'\n"

@@ -110,6 +110,11 @@ def _place(step: Step) -> str:
     )
 
 
+def _in_brief(ports: list[str]) -> str:
+    """More names would push the advice after them off the panel."""
+    return ", ".join(ports) if len(ports) <= 2 else counted(len(ports), "port")
+
+
 def _summary(column: Column, stepper: Stepper) -> None:
     painter, reading, lens = column.painter, stepper.reading, stepper.lens
     name = stepper.part_name
@@ -135,9 +140,9 @@ def _summary(column: Column, stepper: Stepper) -> None:
     if stepper.is_reloading:
         status, color = "Reloading...", ink.WARNING
     elif wrong := reading.wrong_ports():
-        status, color = f"Wrong on {', '.join(wrong)} (press N)", ink.BAD
+        status, color = f"Wrong on {_in_brief(wrong)} (press N)", ink.BAD
     elif parted := [port for parting in reading.loaded.partings for port in parting.ports]:
-        status, color = f"It runs differently on {', '.join(parted)} (press N)", ink.BAD
+        status, color = f"It runs differently on {_in_brief(parted)} (press N)", ink.BAD
     elif not reading.done:
         status, color = f"Checking the ports: {int(100 * reading.share_done)}%", ink.FAINT
     elif reading.skipped():
