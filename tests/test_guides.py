@@ -1,4 +1,4 @@
-"""Follows the README and each guide from top to bottom, as a reader would."""
+"""Follows each page that shows commands with their output, as a reader would."""
 
 import os
 import re
@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-GUIDES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guides/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+GUIDES = [page for page in PAGES if "```console" in page.read_text("utf-8")]
 BLOCK = re.compile(r"((?:^[^`\n].*\n|^`[^`].*\n)*)\n```(\w+)\n((?s:.*?))^```", re.M)
 
 

@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -54,10 +56,9 @@ def test_the_demo_agrees_and_raises_no_note(joey, tmp_path):
 def test_a_wrong_edge_mask_fails_at_its_call(joey, tmp_path, broken_ports):
     result = joey("verify", write(tmp_path / "game.py", GAME), "--port", "edge", env=broken_ports)
     assert result.returncode == 1
-    assert "edge disagrees with the reference at call 5, in frame 1" in result.stdout
-    assert "jlFillRect(stage, 11, 20, 6, 2, 15)" in result.stdout
-    assert "game.py:6" in result.stdout
-    assert "pixel (17, 20) of stage is 15, wanted 0; 2 pixels differ" in result.stdout
+    page = (Path(__file__).parents[2] / "docs" / "verifying.md").read_text("utf-8")
+    [shown] = re.findall(r"^edge disagrees.*?(?=^```)", page, re.M | re.S)
+    assert shown in result.stdout.replace(f"{tmp_path}{os.sep}", "")
 
 
 def test_a_stale_second_page_fails_at_its_blank(joey, tmp_path, broken_ports):
