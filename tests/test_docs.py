@@ -48,6 +48,7 @@ def test_the_commands_run(page, examples, tmp_path, need_program):
     lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
     unsuitable = r"joey (view|run|bench|examples|selftest)|--exhaustive|--scheduler|play\.jltrace"
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    folder = tmp_path / "examples" if page.parent.name == "examples" else tmp_path
     for line in lines:
         if line.startswith("m68k-"):
             need_program(line.split()[0])
@@ -55,7 +56,7 @@ def test_the_commands_run(page, examples, tmp_path, need_program):
             quick = line.replace("joey fuzz", "joey fuzz --seconds 1")
             result = subprocess.run(
                 [need_program("sh"), "-c", quick],
-                cwd=tmp_path,
+                cwd=folder,
                 env={**os.environ, "PATH": path},
                 capture_output=True,
                 text=True,

@@ -89,8 +89,9 @@ def _exit(status: int) -> NoReturn:
 def joey() -> None:
     """Check that a game draws the same picture on every JoeyLib port.
 
-    A SOURCE is a Python program, an ADL file or folder, a ScinthDef, a picture or a trace.
-    With none, a built-in demo runs. Exit status: 0 agreement, 1 a disagreement, 2 bad input.
+    A SOURCE is a game's .c files, a Python program, an ADL file or folder, a ScinthDef, a picture
+    or a trace. With none, a built-in demo runs. Exit status: 0 agreement, 1 a disagreement, 2 bad
+    input.
     """
 
 
