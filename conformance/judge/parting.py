@@ -124,6 +124,8 @@ class _Explainer:
 
     def _seen(self) -> Iterator[tuple[str, str]]:
         odd, usual = (self._seen_by(side.runs) for side in (self.odd, self.usual))
+        if self.odd.run.error and not self.odd.run.recording.calls:  # as when its build failed
+            usual = {}
         # What only some of the usual runs saw did them no harm.
         usual = {line: each for line, each in usual.items() if len(each) == len(self.usual.runs)}
         lines = odd | usual | {line: odd[line] + usual[line] for line in odd.keys() & usual}
@@ -172,10 +174,13 @@ class _Explainer:
         else:
             for placed, where in ((odd, self.here), (usual, self.there)):
                 yield "call", f"{call_text(placed.step) if placed else 'no further call'} {where}"
-        origins = (placed.step.origin for placed in pair if placed)
-        for origin in {origin[:2]: origin for origin in origins if origin}.values():
-            self.parting.origin = self.parting.origin or origin
-            yield "from", origin.with_callers()
+        here, there = (placed.step.origin if placed else None for placed in pair)
+        self.parting.origin = here or there
+        if here and there and here[:2] != there[:2]:
+            yield "from", f"{here.with_callers()}, {self.here}"
+            yield "from", f"{there.with_callers()}, {self.there}"
+        elif self.parting.origin:
+            yield "from", self.parting.origin.with_callers()
 
     def _picture(self) -> Iterator[tuple[str, str]]:
         frame, recording = self.parting.frame, self.odd.run.recording

@@ -77,13 +77,19 @@ class Recorder:
         if self._clues <= MAX_CLUES:
             self.remark(Clue(self._steps, what, answer, self.locate(), advice))
 
-    def observe(self, text: str, origin: Origin | None = None, is_hint: bool = False) -> None:
+    def observe(
+        self,
+        text: str,
+        origin: Origin | None = None,
+        is_hint: bool = False,
+        is_refusal: bool = False,
+    ) -> None:
         """Something went wrong, and the program goes on. A line is reported once."""
         origin, observed = origin or self.locate(), self._observed[is_hint]
         key = origin[:2] if origin else text
         if key not in observed and len(observed) < MAX_OBSERVATIONS:
             observed.add(key)
-            self.remark(Observation(self._steps, text, origin, is_hint))
+            self.remark(Observation(self._steps, text, origin, is_hint, is_refusal))
 
     def asked_about(self, key: str) -> None:
         if key not in self._keys_asked and len(self._keys_asked) < MAX_OBSERVATIONS:

@@ -28,6 +28,7 @@ class Observation(NamedTuple):
     text: str
     origin: Origin | None
     is_hint: bool = False  # often harmless, so worth showing only where something fails
+    is_refusal: bool = False  # by joey, of a file, so the run is not what the real one would be
 
     def __str__(self) -> str:
         return f"{self.origin}: {self.text}" if self.origin else self.text

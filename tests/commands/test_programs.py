@@ -11,7 +11,8 @@ from joey.errors import InputError
 from tests.commands.helper import ENDLESS, GAME, write
 from tests.commands.test_endings import is_running, wait_until
 from tools.options import SourceOptions
-from tools.sources import Stored, open_sources
+from tools.sources.kinds import Stored
+from tools.sources.opening import open_sources
 
 
 def record(path, **options):

@@ -193,3 +193,13 @@ def test_a_screenshot_is_a_cause():
     )
     cause = parting(*runs).fact("cause").splitlines()[0]
     assert cause.startswith("screenshot() gave") and cause.endswith("00000001 on st, at game.c:3")
+
+
+def test_calls_from_two_lines_say_whose_each_is():
+    found = parting(run("dos", dot(1, line=3), PRESENT), run("hosted st", dot(2, line=5), PRESENT))
+    assert found.fact("from") == "game.c:3, on dos\ngame.c:5, elsewhere"
+
+
+def test_a_build_that_failed_is_not_blamed_on_what_the_others_saw():
+    others = run("hosted st", *ONE, seen=[(0, "an overflow", at(2))])
+    assert parting(run("iigs", error="it does not compile"), others).fact("seen") is None

@@ -23,7 +23,8 @@ from conformance.workers import start_workers
 from joey.errors import InputError
 from joey.files import whole_file
 from tools.options import SourceOptions, TargetOptions
-from tools.sources import ProgramSource, open_sources
+from tools.sources.kinds import ProgramSource
+from tools.sources.opening import open_sources
 from tools.status import Status
 from tools.terminal import counted, progress, say, say_verdict
 from tools.verify.checking import Manner, verify_paths

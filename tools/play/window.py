@@ -17,7 +17,8 @@ from joey.port import Picture, Port
 from tools.options import SourceOptions
 from tools.play.saving import check_writable, save_play
 from tools.play.session import Session
-from tools.sources import ProgramSource, open_sources
+from tools.sources.kinds import ProgramSource
+from tools.sources.opening import open_sources
 from tools.stepper.ui.screen import draw_picture, open_window, video
 
 _SIZES = [(scale * JL_SURFACE_WIDTH, scale * JL_SURFACE_HEIGHT) for scale in (3, 2)]

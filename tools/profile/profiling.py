@@ -16,7 +16,8 @@ from tools.options import SourceOptions
 from tools.profile.costs import Costs, Totals, frames_of
 from tools.profile.excuses import Excuses
 from tools.profile.machines import PACES, Pace
-from tools.sources import ProgramSource, Source, open_all, record_whole
+from tools.sources.kinds import ProgramSource, Source, record_whole
+from tools.sources.opening import open_all
 from tools.status import Status
 from tools.terminal import counted, progress
 from tools.verify.verdict import gaps_of_run, gaps_text

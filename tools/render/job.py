@@ -11,7 +11,8 @@ from conformance.trace.recording import Recording
 from joey.errors import InputError
 from joey.port import Port
 from tools.options import SourceOptions
-from tools.sources import ArtSource, ProgramSource, Source, open_sources, say_remarks
+from tools.sources.kinds import ArtSource, ProgramSource, Source, say_remarks
+from tools.sources.opening import open_sources
 from tools.terminal import say
 
 

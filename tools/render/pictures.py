@@ -17,7 +17,8 @@ from joey.files import whole_file
 from joey.port import Picture, Port, to_rgb
 from tools.render.gif import GifWriter
 from tools.render.job import Job
-from tools.sources import ArtSource, Source, open_sources
+from tools.sources.kinds import ArtSource, Source
+from tools.sources.opening import open_sources
 from tools.terminal import counted, progress
 
 _STILL_SECONDS = 1.0  # for each still of a batch

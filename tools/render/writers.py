@@ -10,7 +10,8 @@ from joey.files import whole_file
 from tools.outputs import FORCE_HINT, never_an_input
 from tools.render.job import Job
 from tools.render.pictures import write_gif, write_png
-from tools.sources import open_sources, record_whole, say_remarks
+from tools.sources.kinds import record_whole, say_remarks
+from tools.sources.opening import open_sources
 from tools.terminal import counted
 
 _WRITTEN_BY_US = b"/* Replays a joey trace against a JoeyLib port,"

@@ -19,13 +19,8 @@ from conformance.trace.recording import Recording
 from joey.errors import InputError
 from joey.port import Port
 from tools.options import SourceOptions
-from tools.sources import (
-    ProgramSource,
-    Source,
-    files_not_run,
-    open_all,
-    read_baseline,
-)
+from tools.sources.kinds import ProgramSource, Source
+from tools.sources.opening import files_not_run, open_all, read_baseline
 from tools.terminal import progress
 from tools.verify.sharing_out import replay_here, replay_on_all_cores
 from tools.verify.verdict import SourceResult, Verdict

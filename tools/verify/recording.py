@@ -14,13 +14,8 @@ from joey.errors import InputError
 from joey.registry import port_names
 from tools.options import SourceOptions
 from tools.outputs import FORCE_HINT, never_an_input
-from tools.sources import (
-    ProgramSource,
-    TraceSource,
-    open_sources,
-    read_baseline,
-    record_whole,
-)
+from tools.sources.kinds import ProgramSource, TraceSource, record_whole
+from tools.sources.opening import open_sources, read_baseline
 from tools.terminal import counted
 
 

@@ -19,7 +19,8 @@ from conformance.record.process import WantsToWrite
 from conformance.workers import core_count, start_workers
 from joey.errors import InputError
 from tools.options import SourceOptions
-from tools.sources import ProgramSource, open_all
+from tools.sources.kinds import ProgramSource
+from tools.sources.opening import open_all
 from tools.status import Status
 from tools.terminal import complain, counted, say, say_verdict
 from tools.verify.checking import Manner, verify_paths
@@ -29,6 +30,8 @@ from tools.verify.verdict import gaps_text
 
 if TYPE_CHECKING:
     from markupsafe import Markup
+
+_UNCHANGED = "unchanged"
 
 
 class Result(NamedTuple):
@@ -130,7 +133,7 @@ class Renewal:
         before = output.read_bytes() if output.is_file() else None
         with turn:
             line = self.request.record(output, play, files)[-1]
-        line = "unchanged" if output.read_bytes() == before else line
+        line = _UNCHANGED if output.read_bytes() == before else line
         return Result(play, Status.AGREEMENT, line.replace(f"wrote {play}:", "renewed:"))
 
 
@@ -222,11 +225,12 @@ def renew_suite(request: Request, folder: Path, output: Path) -> Status:
     build_once([request.source], request.options, [request.port or USUAL_PORT])
     suite = Suite(on_all_cores(Renewal(request, folder, output), plays), is_printed=True)
     suite.print_details()
-    renewed = counted(suite.count(Status.AGREEMENT), "play")
+    same = sum(each.line == _UNCHANGED for each in suite.results)
     left = suite.count(Status.BAD_INPUT)
-    say(
-        f"renewed {renewed}; {left:,} could not be, and stay as they were"
-        if left
-        else f"renewed {renewed}"
-    )
+    parts = [f"renewed {counted(suite.count(Status.AGREEMENT) - same, 'play')}"]
+    if same:
+        parts.append(f"{same:,} unchanged")
+    if left:
+        parts.append(f"{left:,} could not be renewed, and stay as they were")
+    say("; ".join(parts))
     return suite.status

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from conformance.c_games import gate
@@ -64,7 +65,7 @@ class Execution:
         start, end, _ = regions[-1]
         self._heap = Heap(flat, start, end - start, model.junk, self._place, recorder.observe)
         memory = CheckedMemory(flat, self._buffer_at, model.junk, self._observe_call)
-        find = Folders(folders, self._observe_call).find
+        find = Folders(folders, partial(self._observe_call, is_refusal=True)).find
         self._process = Process(
             memory,
             self._heap,
@@ -122,8 +123,8 @@ class Execution:
         is_hidden = name.startswith(("joey_", "_")) or name == "abort" or self._is_interrupted
         return str(what) if is_hidden else f"{name}: {what}"
 
-    def _observe_call(self, text: str) -> None:
-        self._recorder.observe(self._with_function(text))
+    def _observe_call(self, text: str, is_refusal: bool = False) -> None:
+        self._recorder.observe(self._with_function(text), is_refusal=is_refusal)
 
     def _buffer_at(self, address: int) -> Buffer | None:
         if address < self._model.cpu.base + STACK_SIZE:

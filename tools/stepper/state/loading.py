@@ -19,7 +19,8 @@ from conformance.trace.recording import Recording
 from joey.errors import InputError
 from joey.registry import port_names
 from tools.options import SourceOptions
-from tools.sources import ProgramSource, Stored, open_sources, read_baseline
+from tools.sources.kinds import ProgramSource, Stored
+from tools.sources.opening import open_sources, read_baseline
 from tools.stepper.state.changes import Changes
 from tools.stepper.state.outline import FirstPass, Outline
 

@@ -1,4 +1,4 @@
-"""Turns every kind of source into runs: one for each port that could tell the difference."""
+"""Each kind of source, and its runs: one for each port that could tell the difference."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -10,21 +10,18 @@ from threading import Event
 from typing import TYPE_CHECKING, NamedTuple
 
 from adl.messages.quoting import printable
-from adl.source_kind import Kind, files_in, is_c, kind_of
-from conformance.api.calls import CUT_OFF, INIT, PRESENT
+from conformance.api.calls import CUT_OFF, PRESENT
 from conformance.record.each_port import USUAL_PORT, Files, runs_on
 from conformance.record.key_script import read_script
 from conformance.record.keys import Keys
 from conformance.record.program import Program
-from conformance.record.python import PythonProgram
 from conformance.record.recorder import Recorder
 from conformance.record.run import Ending, Run
 from conformance.record.runner import DEFAULT_PATIENCE_SECONDS, DEFAULT_PROGRAM_FRAMES, Play
-from conformance.trace.file import Header, read_header, read_trace
+from conformance.trace.file import Header, read_trace
 from conformance.trace.recording import Recording
 from conformance.trace.step import Step
 from joey.errors import InputError
-from tools.art_options import refuse_unused
 from tools.options import SourceOptions
 from tools.outputs import note_read
 from tools.terminal import counted, progress, say
@@ -34,7 +31,6 @@ if TYPE_CHECKING:
 
 FRAMES_AFTER_KEYS = 60  # a key script gets at least this long to show its effect
 _OBSERVATIONS_SHOWN = 4
-DEMO = Path(__file__).parent / "demo" / "night_flight.py"
 
 
 class Stored(NamedTuple):
@@ -202,115 +198,3 @@ def say_remarks(sources: Sequence[Source], recording: Recording) -> None:
     for source in sources:
         for remark in source.remarks(recording):
             say(f"{source.name}: {remark}")
-
-
-def read_baseline(path: Path) -> Stored:
-    if path.is_dir():
-        raise InputError("this is a folder, and here the baseline must be one trace", path)
-    if not path.exists():
-        raise InputError("the baseline does not exist; make it with `joey record`", path)
-    recording = TraceSource(printable(str(path)), SourceOptions(), path).record()
-    if not recording.frames:
-        raise InputError("the baseline has no frame to compare with", path)
-    return Stored(recording, read_header(path))
-
-
-def open_sources(
-    path: Path | None, options: SourceOptions, baseline: Stored | None = None
-) -> list[Source]:
-    """One source, or one for each drawable that the path holds. With no path, the demo."""
-    return open_all([path], options, baseline)
-
-
-def open_all(
-    paths: Sequence[Path | None], options: SourceOptions, baseline: Stored | None = None
-) -> list[Source]:
-    if options.arguments and None in paths:
-        raise InputError("what follows -- is a program's arguments, so name the program before it")
-    for given in filter(None, paths):
-        given.stat()  # a missing file is the same error for every kind
-    for given in filter(None, [*paths, *options.files()]):
-        note_read(given)
-    c_files = [path for path in (*paths, *options.more_files) if path and is_c(path)]
-    for header in (path for path in paths if path and path.suffix.lower() == ".h"):
-        raise InputError("this is a header; name only the game's .c files", header)
-    if options.more_files and not is_c(paths[0]):
-        raise InputError("only .c files can be given together", paths[0])
-    if options.c_flags() and not c_files:
-        raise InputError("-I, -D and --shared-rand are only for a game in C", paths[0])
-    paths = [each for path in paths for each in _opened_up(path)]
-    # All the .c files are one game, which takes the place of the first.
-    paths = [
-        path for at, path in enumerate(paths) if not (is_c(path) and any(map(is_c, paths[:at])))
-    ]
-    kinds = [kind_of(path or DEMO) for path in paths]
-    refuse_unused(options, kinds, paths[0])
-    if (options.arguments or options.keys) and Kind.PROGRAM not in kinds:
-        raise InputError("--keys and arguments after -- are only for a program", paths[0])
-    sources: list[Source] = []
-    for path, kind in zip(paths, kinds, strict=True):
-        name = printable(str(path or "demo"))
-        if path is None or kind == Kind.PROGRAM:
-            # What a baseline holds must come out the same next time, high scores and all.
-            files = Files.UNDO if baseline else Files.KEEP
-            program = _c_game(c_files, options) if is_c(path) else PythonProgram(name, path or DEMO)
-            sources.append(ProgramSource(program.name, options, program, baseline, files))
-        elif kind == Kind.TRACE:
-            sources.append(TraceSource(name, options, path))
-        elif baseline and baseline.recording.cut_off and not options.frames:
-            sources += _open_art(path, replace(options, frames=_longest_run(baseline.recording)))
-        else:
-            sources += _open_art(path, options)
-    return sources
-
-
-def _c_game(files: Sequence[Path], options: SourceOptions) -> Program:
-    from conformance.c_games.game import CProgram
-    from conformance.c_games.settings import Settings
-
-    for folder in options.include_folders:
-        folder.stat()
-    game = CProgram(files, Settings(options.include_folders, options.defines, options.shared_rand))
-    game.name = printable(game.name)
-    return game
-
-
-def files_not_run(path: Path) -> list[Path]:
-    """The programs and traces that a folder holds besides what it stands for."""
-    if not path.is_dir():
-        return []
-    traces, suffixes = _traces_standing_for(path), (".py", ".c", ".jltrace")
-    # A shrunk failure is kept with its Python and its C beside it.
-    stems = {trace.with_suffix("") for trace in traces}
-    found = (file for file in files_in(path) if file.suffix.lower() in suffixes)
-    return [file for file in found if file.with_suffix("") not in stems]
-
-
-def _opened_up(path: Path | None) -> Sequence[Path | None]:
-    traces = _traces_standing_for(path) if path else []
-    return traces if traces else [path]
-
-
-def _traces_standing_for(path: Path) -> list[Path]:
-    """A folder is its ADL, or if it has none, its traces."""
-    kinds = {file: kind_of(file) for file in files_in(path)} if path.is_dir() else {}
-    traces = [file for file, kind in kinds.items() if kind is Kind.TRACE]
-    return [] if Kind.ADL in kinds.values() else traces
-
-
-def _longest_run(recording: Recording) -> int:
-    """The `--frames` that art was recorded with. Each of its drawables starts with jlInit."""
-    longest = frames = 0
-    for step in recording:
-        frames = 0 if step.call == INIT else frames + (step.call == PRESENT)
-        longest = max(longest, frames)
-    return longest
-
-
-def _open_art(path: Path, options: SourceOptions) -> list[Source]:
-    from adl.sources import open_drawables  # programs and traces do without all of adl
-
-    return [
-        ArtSource(printable(drawable.name), options, drawable)
-        for drawable in open_drawables(path, options)
-    ]

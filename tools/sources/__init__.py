@@ -1,0 +1,1 @@
+"""Turns every kind of source into runs."""
