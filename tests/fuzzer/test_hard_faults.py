@@ -32,17 +32,19 @@ FAULTS = {
     "leaks": {
         "PLANE_LEAKED": "leak",
         "FILE_LEAKED": "leak",
+        "SCRATCH_LEAKED": "leak",
         "WRITES_AFTER_FREE": "memory",
         "WRITE_UNCHECKED": "result",
         "CLOSE_UNCHECKED": "result",
     },
     "repeated work": {
         "CLEAR_SKIPPED": "pixels",
+        "FILL_SKIPPED": "pixels buffer",
         "PALETTE_SKIPPED": "palettes",
         "COPY_SKIPPED": "pixels SCBs palettes",
         "COPY_SKIPPED_BY_ADDRESS": "pixels SCBs palettes",
     },
-    "calls in one place": {"SAMPLE_STALE": "result", "FILL_SKIPPED": "pixels buffer result"},
+    "calls in one place": {"SAMPLE_STALE": "result"},
     "plain surfaces": {"PLAIN_SNAP_PACKED": "buffer"},
     "tiles at the edges": {
         "TILE_PAST_RIGHT": "pixels display",
@@ -69,7 +71,6 @@ FAULTS = {
         "FULL_POOL_SILENT": "result",
         "FAILED_CREATE_LEAKS": "leak",
     },
-    "random": {"SCRATCH_LEAKED": "leak"},
 }
 SCENARIO_OF = {fault: scenario for scenario, faults in FAULTS.items() for fault in faults}
 QUICK = ("RECT_LIST_FULL", "FILE_LEAKED", "CLOSE_UNCHECKED", "FULL_POOL_SILENT")

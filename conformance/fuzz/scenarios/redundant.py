@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 from contextlib import nullcontext
 from functools import partial
+from itertools import product
 
 from conformance.api import calls as jl
 from conformance.fuzz.scenarios.changes import (
@@ -42,6 +43,10 @@ def cases(calls: Set[str]) -> Iterator[Case]:
         for first in (jl.CREATE, *among(calls, jl.CLEAR, jl.FILL)):
             for use in among(calls, jl.CLEAR, jl.FILL, jl.SAVE, jl.COPY, jl.COPY_RECT, jl.SAMPLE):
                 yield partial(_once_plain, first, disturbance, use)
+    for call, disturbance in product(
+        among(calls, jl.FILL, jl.PASTE, jl.COPY_RECT), among(calls, *DRAWING)
+    ):
+        yield partial(_again_by_the_edges, call, disturbance)
     for call in among(calls, *_FROM_ANOTHER):
         yield partial(_again, call, jl.CREATE, True, False)
     for call in changes:
@@ -86,6 +91,24 @@ def _again(
         if call == jl.SAVE:
             writer.add(jl.LOAD, source, 0)
     show(writer, pages=2)
+
+
+def _again_by_the_edges(call: str, disturbance: str, writer: TraceWriter) -> None:
+    """Whether a change touches what was drawn is a comparison, which may be off by one."""
+    number = set_scene(writer, on_stage=False)
+    source = other(writer, number)
+    step = _covering(
+        writer, call, number, source, writer.pick(range(WIDTH)), writer.pick(range(HEIGHT))
+    )
+    area = step.area()
+    assert area
+    columns = area.left, (area.left + area.right) // 2, area.right - 1
+    with writer.unwatched():
+        for x, y in product(columns, (area.top, (area.top + area.bottom) // 2, area.bottom - 1)):
+            writer.append(step)
+            change(writer, disturbance, number, x, y)
+            writer.append(step)
+            writer.add(jl.SNAP, number, x, y, 1, 1, 1, False)
 
 
 def _set_apart(writer: TraceWriter, source: int, x: int, y: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from functools import partial
+from itertools import product
 from random import Random
 
 from conformance.api import calls as jl
@@ -41,6 +42,8 @@ def leak_cases(calls: Set[str]) -> Iterator[Case]:
         yield partial(_used_and_destroyed, call, 20)
     for call in changes:
         yield from (partial(_frames, call, on_stage) for on_stage in places(calls))
+    for call in among(calls, jl.PASTE, jl.SNAP, jl.FILL, jl.COPY_RECT):
+        yield partial(_every_clip, call)
     if jl.SAVE in calls:
         yield from (partial(_saves, slot) for slot in sorted({0, *moves.UNWRITABLE}))
     if jl.LOAD in calls:
@@ -83,6 +86,16 @@ def _frames(call: str, on_stage: bool, writer: TraceWriter) -> None:
             change(writer, call, number, 200, 150)
             writer.add(jl.HASH, number)
             show(writer)
+
+
+def _every_clip(call: str, writer: TraceWriter) -> None:
+    """Each way of being cut, off the surface or empty may have an early return of its own."""
+    number = set_scene(writer, on_stage=False)
+    spots = product((-48, -3, 16, WIDTH - 3, WIDTH), (-8, -1, 16, HEIGHT - 1, HEIGHT))
+    areas = [*((x, y, 9, 2) for x, y in spots), (16, 16, 0, 2), (16, 16, 9, 0)]
+    with writer.loop(_ROUNDS):
+        for area, doubled in product(areas, (False, True) if jl.CALLS[call].buffer else (False,)):
+            draw_tile(writer, call, number, Transfer(*area, area[2], doubled))
 
 
 def _saves(slot: int, writer: TraceWriter) -> None:
