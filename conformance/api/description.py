@@ -117,6 +117,15 @@ class Call:
         return self.with_role(Role.SURFACE, Role.NEW_SURFACE)
 
     @cached_property
+    def positions_of_surfaces(self) -> list[int]:
+        return [self.positions[name] for name in self.surfaces]
+
+    @cached_property
+    def takes_only_numbers(self) -> bool:
+        """Surfaces count as numbers, and nothing else that is passed by address does."""
+        return all(kind.role in (Role.VALUE, Role.SURFACE) for kind in self.parameters.values())
+
+    @cached_property
     def written(self) -> str | None:
         """The parameter of the surface that it changes or makes."""
         return next((name for name, kind in self.stored.items() if kind in (WRITTEN, NEW)), None)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 from conformance.api.areas import visible_part
 from conformance.api.calls import DRAW_PIXEL, HASH, PALETTE_SET, PASTE, PRESENT, WAIT
@@ -16,8 +17,8 @@ def count_edges(steps: Iterable[Step]) -> Counter[str]:
     since_present: set[str] | None = None  # the calls that changed the stage
     waited = True
     for step in steps:
-        for edge in _edges(step):
-            counts[edge] += 1
+        if step.call not in (HASH, DRAW_PIXEL):  # there are very many, and they meet none of these
+            counts.update(_edges(step))
         if step.call == PRESENT:
             counts["double present"] += not waited
             counts["palette-only present"] += since_present == {PALETTE_SET}
@@ -30,8 +31,6 @@ def count_edges(steps: Iterable[Step]) -> Counter[str]:
 
 
 def _edges(step: Step) -> Iterator[str]:
-    if step.call in (HASH, DRAW_PIXEL):  # there are very many, and they meet none of these
-        return
     values = step.named()
     hits: dict[str, bool] = {}
     if step.row.buffer:
@@ -51,7 +50,7 @@ def _edges(step: Step) -> Iterator[str]:
     hits["file of the wrong length"] = step.call == "damageLength"
     hits["file with an SCB above 15"] = step.call == "damageScb" and values["value"] > 15
     hits["file with colour 0 set"] = step.call == "damageColorZero"
-    yield from (name for name, hit in hits.items() if hit)
+    yield from compress(hits, hits.values())
 
 
 def _rectangle_edges(x: int, y: int, w: int, h: int) -> dict[str, bool]:

@@ -55,14 +55,17 @@ class Step:
 
     def surfaces(self) -> list[int]:
         """The numbers of the surfaces that it names or makes."""
-        return [number for name in self.row.surfaces if (number := self[name]) != NULL]
+        args = self.args
+        return [args[at] for at in CALLS[self.call].positions_of_surfaces if args[at] != NULL]
 
     def written(self) -> int | None:
         """The number of the surface that it may change. A copy onto itself changes none."""
-        if (name := self.row.written) is None:
+        row = CALLS[self.call]
+        if row.written is None:
             return STAGE if self.call == INIT else None
-        number: int = self[name]
-        return number if self.surfaces().count(number) == 1 else None
+        number: int = self.args[row.positions[row.written]]
+        is_alone = len(row.surfaces) == 1 or self.surfaces().count(number) == 1
+        return number if is_alone and number != NULL else None
 
     def area(self) -> Area | None:
         """The pixels of that surface that it may change."""

@@ -26,7 +26,7 @@ _LOOKS: dict[str, tuple[tuple[int, ...], int]] = {
     PALETTE_GET: ((0,), 16),
     HASH: ((), 0),
 }
-_MOST_WAITING = 64  # calls
+_MOST_WAITING = 128  # calls
 Check = Callable[[Any], None] | None
 
 
@@ -148,6 +148,11 @@ class Session:
 
     def _arguments(self, step: Step, more: dict[int, int] | None = None) -> list[Argument]:
         arguments, addresses = list[Argument](), self.addresses | more if more else self.addresses
+        if step.row.takes_only_numbers:  # as most of a search's calls do
+            arguments += step.args
+            for at in step.row.positions_of_surfaces:
+                arguments[at] = addresses[step.args[at]]
+            return arguments
         for name, kind in step.row.parameters.items():
             match kind.role:
                 case Role.VALUE:
