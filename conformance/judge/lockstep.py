@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import Self
 
 from conformance.api.calls import INIT, PRESENT, SHUTDOWN
@@ -70,7 +71,7 @@ class Lockstep:
         is_needless = step.row.result_is_own and not any(each.simulated for each in self.subjects)
         result = None if is_needless else play_on_reference(self.reference, step)
         self.expected = expected = Expected(self.reference, result)
-        found += self._ask_each(step, lambda subject: subject.follow(step, expected))
+        found += self._ask_each(step, methodcaller("follow", step, expected))
         self.steps_run += 1
         self.frames += step.call == PRESENT
         return found

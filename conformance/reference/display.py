@@ -49,11 +49,21 @@ class Display:
 
 def picture(surface: Surface, depth: Depth = (8, 8, 8)) -> NDArray[np.uint32]:
     """The surface on a screen of this depth. In memory a pixel is red, green, blue, zero."""
-    return color_table(depth)[surface.palettes].take(16 * surface.scbs[:, None] + surface.pixels)
+    return color_table(depth)[surface.palettes].take(_entries(surface))
+
+
+def _entries(surface: Surface) -> NDArray[np.intp]:
+    """Which of the 256 colours each pixel has."""
+    return (16 * surface.scbs[:, None] + surface.pixels).astype(np.intp)
 
 
 # A presented frame never changes, and several ports ask for it several times.
-_frame_picture = lru_cache(maxsize=16)(picture)
+_frame_entries = lru_cache(maxsize=2)(_entries)
+
+
+@lru_cache(maxsize=16)
+def _frame_picture(frame: Surface, depth: Depth) -> NDArray[np.uint32]:
+    return color_table(depth)[frame.palettes].take(_frame_entries(frame))
 
 
 @cache

@@ -53,8 +53,9 @@ class Screened(Simulated):
 
     def _catch_up(self) -> None:
         waiting, self._waiting = self._waiting, []
+        machine, surfaces = self.machine, self.player.surfaces
         for call, wanted in waiting:
-            got = call.make(self.machine, self.player.surfaces)
+            got = call.make(machine, surfaces)
             if got != wanted if call.target is None else got.tobytes() != wanted.tobytes():
                 raise Mismatch(Aspect.RESULT, f"{call.name} gave a wrong result")
 
