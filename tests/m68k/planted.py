@@ -74,11 +74,12 @@ PLANTED = {
         COPY_RECT,
         r"addressing mode that needs a 68020, by `lea \(A2,D1.w\*4\), A2`, in st_copy\+",
     ),
-    "privileged": Planted(
+    "privileged": Planted(  # gcc also inlines this code in the present
         "    jlSurfaceT *was_shown = shown;",
         '    __asm__ volatile("move.w #0x2700,%sr");\n    jlSurfaceT *was_shown = shown;',
         [Step("jlStagePresent"), Step("jlWaitVBL")],
-        r"a privileged instruction, by `move #\$2700, SR`, in jlWaitVBL\+0x\w+ \(port.c:\d+\)",
+        r"a privileged instruction, by `move #\$2700, SR`, "
+        r"in jl(WaitVBL|StagePresent)\+0x\w+ \(port.c:\d+\)",
     ),
     "NULL": Planted(
         SET_SCB,

@@ -11,6 +11,7 @@ from conformance.fuzz.scenarios import (
     busy,
     counters,
     domains,
+    limits,
     near,
     one_place,
     plain,
@@ -32,6 +33,7 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = (
+    Scenario("the ends of each range", limits.cases, 1),
     Scenario("busy frames", busy.cases, 12),
     Scenario("repeated work", redundant.cases, 50),
     Scenario("calls in one place", one_place.cases, 4),
