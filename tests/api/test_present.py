@@ -3,7 +3,7 @@ import pytest
 
 from joey import Machine
 from joey.geometry import Rect
-from tests.api.helper import BLACK, ONE_PAGE, TWO_PAGES, WHITE, show
+from tests.api.helper import BLACK, ONE_PAGE, PORTS, TWO_PAGES, WHITE, show
 
 
 def corner(machine):
@@ -96,3 +96,13 @@ def test_each_row_has_one_dirty_range(joey_machine):
     assert joey_machine.dirty.rects() == [(10, 0, 15, 2), (10, 2, 101, 4), (99, 4, 101, 5)]
     joey_machine.jlStagePresent()
     assert joey_machine.dirty.rects() == []
+
+
+@pytest.mark.parametrize("port", PORTS)
+def test_a_copy_rect_shows_with_all_that_it_was_widened_to(port):
+    machine = Machine(port)
+    machine.jlSurfaceClear(white := machine.jlSurfaceCreate(), 15)
+    for _ in range(2):  # so that neither page has an old mark
+        show(machine)
+    machine.jlSurfaceCopyRect(machine.jlStageGet(), white, 20, 5, 1, 1)
+    assert np.argwhere(show(machine)[..., 0]).tolist() == [[5, x] for x in range(16, 32)]
