@@ -98,12 +98,13 @@ def _one_pass(
         due.append((slowness * index / total / (2 if _is_simulated(plan) else 1), shard))
     for scenario, calls in scenarios_for(plan).items():
         seed_text = f"{seed}/{number}/{scenario.name}"
-        total, size = (
+        thinning, total = (
+            1 if scenario.is_never_sampled else slowness,
             len(cases_of(scenario, calls)),
-            math.ceil(scenario.cases_in_a_trace / slowness),
         )
+        size = math.ceil(scenario.cases_in_a_trace / thinning)
         for first in range(0, total, size):
-            targets, share = plan.targets, slowness * first / total
+            targets, share = plan.targets, thinning * first / total
             if scenario.has_long_loops:  # where calls are slow, a loop loses its whole advantage
                 targets, share = [targets[(seed + number + first) % len(targets)]], share * slowness
             cases = range(first, min(first + size, total))

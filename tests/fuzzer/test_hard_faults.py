@@ -31,9 +31,11 @@ FAULTS = {
     ),
     "leaks": {
         "PLANE_LEAKED": "leak",
-        "FILE_LEAKED": "leak",
         "SCRATCH_LEAKED": "leak",
         "WRITES_AFTER_FREE": "memory",
+    },
+    "leaks in saves and loads": {
+        "FILE_LEAKED": "leak",
         "WRITE_UNCHECKED": "result",
         "CLOSE_UNCHECKED": "result",
     },

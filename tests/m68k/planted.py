@@ -5,7 +5,7 @@ from typing import NamedTuple
 from conformance.trace.buffers import Transfer, paste_step
 from conformance.trace.step import Step
 
-SHORT = ("-O2", "-g", "-mshort", "-fno-ivopts")
+SHORT = ("-O2", "-g", "-mshort", "-fno-ivopts", "-fno-tree-scev-cprop")
 
 
 class Planted(NamedTuple):
@@ -111,7 +111,7 @@ PLANTED = {
         "words[i] = colors16[i];",
         "words[i] = ((uint8_t *)colors16)[2 * i] | ((uint8_t *)colors16)[2 * i + 1] << 8;",
         [Step("jlPaletteSet", (1, 2, (0x123,) * 16))],
-        r"palette 2.*\$2301.*\$0123",
+        r"palette \d+ .* is \$(..)(..), wanted \$\2\1",
     ),
     "16-bit overflow": Planted(
         "(uint32_t)rows_skipped * srcStride",

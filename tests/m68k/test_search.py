@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from tests.m68k.planted import PLANTED, Planted
+from tests.m68k.planted import PLANTED, SHORT, Planted
 
 pytestmark = pytest.mark.system
 
@@ -52,3 +52,8 @@ def test_a_planted_fault_is_caught_and_shrunk(joey, build_port, name, seed):
     )
     assert failure["length"] <= 5
     assert re.search(fault.said, failure["found"])
+
+
+@pytest.mark.skipif("JOEY_SEEDS" not in os.environ, reason="a whole search takes a minute")
+def test_the_16_bit_build_conforms_until_a_fault_is_planted(joey, build_port):
+    assert joey("fuzz", "--lib", build_port(flags=SHORT), "--seed", 1).returncode == 0

@@ -30,10 +30,11 @@ class Scenario(NamedTuple):
     suits_a_small_machine: bool = True
     # A simulated port has no heap, and its hash is compared with the reference's at every step.
     suits_a_simulation: bool = True
+    is_never_sampled: bool = False  # it is so short that even a slow target gets every case
 
 
 SCENARIOS = (
-    Scenario("the ends of each range", limits.cases, 1),
+    Scenario("the ends of each range", limits.cases, 2, is_never_sampled=True),
     Scenario("busy frames", busy.cases, 12),
     Scenario("repeated work", redundant.cases, 50),
     Scenario("calls in one place", one_place.cases, 4),
@@ -49,6 +50,13 @@ SCENARIOS = (
         suits_a_simulation=False,
     ),
     Scenario("leaks", resources.leak_cases, 16, suits_a_simulation=False),
+    Scenario(
+        "leaks in saves and loads",
+        resources.file_cases,
+        16,
+        suits_a_simulation=False,
+        is_never_sampled=True,
+    ),
     Scenario("all the surfaces", resources.crowd_cases, 1, suits_a_small_machine=False),
     Scenario("counts past 2^8", counters.short_cases, 1),
     Scenario(

@@ -1,27 +1,34 @@
-"""Each call with each argument at both ends of its range.
-
-It is one short case, so that even the small share of a search that 68000 code gets has all of it.
-"""
+"""Each call with each argument at both ends of its range, and with sums that pass 16 bits."""
 
 from collections.abc import Iterator, Sequence, Set
 from functools import partial
 from itertools import product
 
-from conformance.api.calls import CALLS
+from conformance.api.calls import CALLS, COPY_RECT, FILL, PASTE, SNAP
 from conformance.api.description import BOOL, LINE, NIBBLE, Call, Kind, Role
-from conformance.fuzz.scenarios.changes import Case, other, places, set_scene, show
+from conformance.fuzz.scenarios.changes import Case, among, other, places, set_scene, show
+from conformance.fuzz.scenarios.tiles import draw_tile
 from conformance.fuzz.writer import TraceWriter
 from conformance.reference.surface import HEIGHT, WIDTH
 from conformance.strategies import ANY_SEED, noise, palette
+from conformance.trace.buffers import Transfer
 from conformance.trace.step import Step
 
 _ON_THE_SURFACE = {"x": (0, WIDTH - 1), "y": (0, HEIGHT - 1)}
+# The x, y, w, h and stride of rectangles whose far edge, or whose offset in a buffer, is that far.
+_PAST_16_BITS = (
+    *((3, -rows, 2, rows + 2, 257) for rows in (130, 300)),
+    (8, 8, 2, 3, 40_000),
+    *((start, 20, length, 1, length) for start, length in ((300, 65_300), (-32_768, 32_790))),
+    *((20, start, 1, length, 1) for start, length in ((190, 65_400), (-32_768, 32_790))),
+)
 
 
 def cases(calls: Set[str]) -> Iterator[Case]:
     yield partial(
         _every_limit, [row for row in CALLS.values() if row.is_plain and row.name in calls]
     )
+    yield _large_sums
 
 
 def _every_limit(rows: Sequence[Call], writer: TraceWriter) -> None:
@@ -37,6 +44,13 @@ def _every_limit(rows: Sequence[Call], writer: TraceWriter) -> None:
                     writer.append(step)
         show(writer)
         writer.colored.discard(number)
+
+
+def _large_sums(writer: TraceWriter) -> None:
+    number = set_scene(writer, on_stage=False)
+    for call in among(writer.calls, PASTE, SNAP, COPY_RECT, FILL):
+        for shape in _PAST_16_BITS:
+            draw_tile(writer, call, number, Transfer(*shape, False))
 
 
 def _ends(writer: TraceWriter, name: str, kind: Kind) -> Sequence[object]:

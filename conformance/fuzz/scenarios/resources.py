@@ -44,6 +44,9 @@ def leak_cases(calls: Set[str]) -> Iterator[Case]:
         yield from (partial(_frames, call, on_stage) for on_stage in places(calls))
     for call in among(calls, jl.PASTE, jl.SNAP, jl.FILL, jl.COPY_RECT):
         yield partial(_every_clip, call)
+
+
+def file_cases(calls: Set[str]) -> Iterator[Case]:
     if jl.SAVE in calls:
         yield from (partial(_saves, slot) for slot in sorted({0, *moves.UNWRITABLE}))
     if jl.LOAD in calls:
