@@ -14,6 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from joey.errors import InputError
+from joey.files import naming
 
 DEADLINE_SECONDS = 120  # an idle machine needs a few; this leaves room for a busy one
 _POLL_SECONDS = 0.1
@@ -46,7 +47,8 @@ class Sandbox:
     def write(self, name: str, content: bytes | str) -> None:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        with naming(path):
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
 
     def run(self, program: str, *arguments: str, any_status: bool = False) -> str:
         """Run a program to its end, and give what it printed."""

@@ -17,6 +17,7 @@ from conformance.c_games.image import GAP, MAX_GLOBALS_SIZE, STACK_SIZE, Image, 
 from conformance.c_games.models import CModel
 from conformance.machine_code.elf import read_lines, read_symbols
 from conformance.machine_code.symbols import Symbols
+from joey.files import naming
 
 # The runtime's variables, and the compiler's notes for its checks, lie out of the game's way.
 # The room after the game's own lets a small overrun be seen as one, and not as a crash.
@@ -48,7 +49,7 @@ _PLACE = re.compile(r">>> (?:referenced by|defined at) (?:.*\()?(.+?:\d+)\)?$", 
 
 def link(units: Sequence[Unit], runtime: Sequence[Unit], model: CModel) -> Image:
     cpu = model.cpu
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, naming(name):
         objects = {Path(name, f"{number}.o"): unit for number, unit in enumerate(units)}
         objects |= {Path(name, f"{number}.runtime"): unit for number, unit in enumerate(runtime)}
         for path, unit in objects.items():

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from joey.errors import InputError
+from joey.files import naming
 
 COMPILERS = ("m68k-linux-gnu-gcc", "m68k-elf-gcc", "m68k-atari-mintelf-gcc")
 NEEDS_EXTRA = 'the `m68k` extra: pip install ".[m68k]"'
@@ -32,7 +33,7 @@ def run_gcc(*arguments: str | Path) -> str:
 
 def compile_object(sources: Sequence[Path], flags: Sequence[str], linked: bytes = b"") -> bytes:
     """One relocatable object, with nothing linked in but the object that is given."""
-    with TemporaryDirectory(prefix="joey-") as folder:
+    with TemporaryDirectory(prefix="joey-") as folder, naming(folder):
         output, given = Path(folder, "all.o"), Path(folder, "given.o")
         given.write_bytes(linked)
         inputs = [*(each.absolute() for each in sources), *(["-xnone", given] if linked else [])]

@@ -8,7 +8,7 @@ from conformance.judge.mismatch import compare_file
 from conformance.reference.surface import FILE_SIZE, PALETTE_OFFSET, SCB_OFFSET, Surface
 from conformance.trace.slots import damaged
 from conformance.trace.step import Step
-from joey.files import whole_file
+from joey.files import naming, whole_file
 
 
 def file_name(slot: int) -> str:
@@ -27,7 +27,8 @@ class Files:
 
     def damage(self, step: Step) -> None:
         if (path := self.folder / file_name(step["path"])).exists():
-            path.write_bytes(damaged(path.read_bytes(), step))
+            with naming(path):
+                path.write_bytes(damaged(path.read_bytes(), step))
 
     def prove_room(self) -> None:
         """A full disk must not be blamed on the port."""
