@@ -89,27 +89,25 @@ def _one_pass(
 ) -> list[tuple[float, ScenarioShard | RandomShard]]:
     """Each shard, after how many default searches' worth of work it is due."""
     slowness, due = slowness_of(plan.targets), list[tuple[float, ScenarioShard | RandomShard]]()
+    # Simulated ports have fewer scenarios, which leaves time for twice as much of the rest.
+    usual_thinning = slowness / (2 if _is_simulated(plan) else 1)
     # A long trace makes the most of a process. A slow target would get too few of those.
     moves = MOVES_IN_A_TRACE * (2 if slowness == 1 else 1)
     total = RANDOM_MOVES_IN_A_PASS // (moves * TRACES_IN_A_SHARD)
     for index in range(total):
         shard = RandomShard(plan.targets, plan.used, seed, number * total + index, moves=moves)
-        # Simulated ports have fewer scenarios, which leaves more time for these.
-        due.append((slowness * index / total / (2 if _is_simulated(plan) else 1), shard))
+        due.append((usual_thinning * index / total, shard))
     for scenario, calls in scenarios_for(plan).items():
-        seed_text = f"{seed}/{number}/{scenario.name}"
-        thinning, total = (
-            1 if scenario.is_never_sampled else slowness,
-            len(cases_of(scenario, calls)),
-        )
+        seed_text, total = f"{seed}/{number}/{scenario.name}", len(cases_of(scenario, calls))
+        thinning = 1 if scenario.is_never_sampled else usual_thinning
+        if scenario.has_long_loops:  # where calls are slow, a loop loses its whole advantage
+            thinning = slowness**2
         size = math.ceil(scenario.cases_in_a_trace / thinning)
         for first in range(0, total, size):
-            targets, share = plan.targets, thinning * first / total
-            if scenario.has_long_loops:  # where calls are slow, a loop loses its whole advantage
-                targets, share = [targets[(seed + number + first) % len(targets)]], share * slowness
-            cases = range(first, min(first + size, total))
+            targets, cases = plan.targets, range(first, min(first + size, total))
+            if scenario.has_long_loops:
+                targets = [targets[(seed + number + first) % len(targets)]]
             # A little late, so that the plainest faults are met in short, random traces.
-            due.append(
-                (0.2 + 0.8 * share, ScenarioShard(targets, calls, scenario, seed_text, cases))
-            )
+            share = 0.2 + 0.8 * thinning * first / total
+            due.append((share, ScenarioShard(targets, calls, scenario, seed_text, cases)))
     return sorted(due, key=lambda pair: pair[0])
