@@ -34,7 +34,7 @@ class Scenario(NamedTuple):
 
 
 SCENARIOS = (
-    Scenario("the ends of each range", limits.cases, 2, is_never_sampled=True),
+    Scenario("the ends of each range", limits.cases, 3, is_never_sampled=True),
     Scenario("busy frames", busy.cases, 12),
     Scenario("repeated work", redundant.cases, 50),
     Scenario("calls in one place", one_place.cases, 4),
@@ -55,6 +55,13 @@ SCENARIOS = (
         resources.file_cases,
         16,
         suits_a_simulation=False,
+        is_never_sampled=True,
+    ),
+    Scenario(
+        "running out",
+        resources.running_out_cases,
+        1,
+        suits_a_small_machine=False,
         is_never_sampled=True,
     ),
     Scenario("all the surfaces", resources.crowd_cases, 1, suits_a_small_machine=False),

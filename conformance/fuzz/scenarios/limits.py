@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence, Set
 from functools import partial
 from itertools import product
 
-from conformance.api.calls import CALLS, COPY_RECT, FILL, PASTE, SNAP
+from conformance.api.calls import CALLS, COPY_RECT, FILL, HASH, PALETTE_SET, PASTE, SCB_SET, SNAP
 from conformance.api.description import BOOL, LINE, NIBBLE, Call, Kind, Role
-from conformance.fuzz.scenarios.changes import Case, among, other, places, set_scene, show
+from conformance.fuzz.scenarios.changes import Case, among, change, other, places, set_scene, show
 from conformance.fuzz.scenarios.tiles import draw_tile
 from conformance.fuzz.writer import TraceWriter
 from conformance.reference.surface import HEIGHT, WIDTH
@@ -29,6 +29,8 @@ def cases(calls: Set[str]) -> Iterator[Case]:
         _every_limit, [row for row in CALLS.values() if row.is_plain and row.name in calls]
     )
     yield _large_sums
+    if HASH in calls:
+        yield _hashes_at_the_ends
 
 
 def _every_limit(rows: Sequence[Call], writer: TraceWriter) -> None:
@@ -51,6 +53,16 @@ def _large_sums(writer: TraceWriter) -> None:
     for call in among(writer.calls, PASTE, SNAP, COPY_RECT, FILL):
         for shape in _PAST_16_BITS:
             draw_tile(writer, call, number, Transfer(*shape, False))
+
+
+def _hashes_at_the_ends(writer: TraceWriter) -> None:
+    number = set_scene(writer, on_stage=False)
+    with writer.unwatched():
+        writer.add(HASH, number)
+        for x, y in product(*_ON_THE_SURFACE.values()):
+            for call in among(writer.calls, PASTE, SCB_SET, PALETTE_SET):
+                change(writer, call, number, x, y)
+                writer.add(HASH, number)
 
 
 def _ends(writer: TraceWriter, name: str, kind: Kind) -> Sequence[object]:

@@ -53,8 +53,12 @@ def file_cases(calls: Set[str]) -> Iterator[Case]:
         yield from (partial(_loads, damage) for damage in ((), *_DAMAGE))
 
 
+def running_out_cases(calls: Set[str]) -> Iterator[Case]:
+    yield partial(_crowd, 2)
+
+
 def crowd_cases(calls: Set[str]) -> Iterator[Case]:
-    yield from (partial(_crowd, most) for most in (2, 17, None, None))
+    yield from (partial(_crowd, most) for most in (17, None, None))
     yield from (partial(_copies, call) for call in among(calls, jl.COPY, jl.LOAD, jl.CLEAR))
 
 
