@@ -16,7 +16,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
@@ -149,6 +149,7 @@ class Channel:
         kill_with_descendants(os.getpid())
 
 
+@lru_cache(maxsize=4096)  # one object for each place, which pickle then writes once a message
 def _plain(origin: tuple[Any, ...] | None) -> tuple[Any, ...] | None:
     return origin and tuple(origin)
 

@@ -32,9 +32,12 @@ def bench(areas: tuple[str, ...]) -> None:
     An AREA is frames, judge, library, games, c, m68k, viewer, language, raster, palette or scinth.
     Without one, all are measured, which takes some minutes.
     """
+    import gc
     import importlib
 
     for area in areas or AREAS:
+        gc.collect()
+        gc.freeze()  # or what earlier areas left would slow this one's collections
         with progress(f"measuring {area}", None):
             figures = list(importlib.import_module(f"tools.bench.{area}").figures())
         rows = [[area, "measured", "baseline", "measured", "ratio", "at most"]]
