@@ -20,7 +20,10 @@ __all__ = ["Paste", "colors", "lines", "palettes", "pastes", "points", "rectangl
 Item = TypeVar("Item")
 
 _MAX_BUFFER = 600_000  # far past 16 bits, and still quick to copy and compare
-_PICKS = st.binary(min_size=5, max_size=5).map(int.from_bytes)  # `integers` favours low values
+# Bytes, since `integers` favours low values. Hypothesis also draws on the literals of whichever
+# modules are loaded, so a seed repeats only while joey has no bytes literal of this length.
+PICK_BYTES = 5
+_PICKS = st.binary(min_size=PICK_BYTES, max_size=PICK_BYTES).map(int.from_bytes)
 
 
 def evenly(table: Sequence[Item]) -> st.SearchStrategy[Item]:

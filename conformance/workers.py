@@ -62,13 +62,20 @@ class _StopRequest:
     is_in_a_task = False
 
     def receive(self, *_: object) -> None:
-        if self.was_made:  # the pool asks again when any worker ends
-            return
-        self.was_made = True
-        if sys.platform != "win32":  # a broken pool never reads the message
+        if not self.was_made and sys.platform != "win32":  # a broken pool never reads the message
             signal.alarm(_SECONDS_TO_STOP)
+        self.was_made = True
         if self.is_in_a_task:
+            self.is_in_a_task = False  # the pool asks again when any worker ends
             raise KeyboardInterrupt
+
+    def repeat_if_lost(self, lost: "sys.UnraisableHookArgs") -> None:
+        """An exception that lands in a finalizer, or in a callback of the collector, is dropped."""
+        if isinstance(lost.exc_value, KeyboardInterrupt):
+            self.is_in_a_task = True
+            threading.Timer(0.01, os.kill, [os.getpid(), signal.SIGTERM]).start()
+        else:
+            sys.__unraisablehook__(lost)
 
 
 _stop = _StopRequest()
@@ -94,6 +101,7 @@ def _prepare_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _stop.receive)
+    sys.unraisablehook = _stop.repeat_if_lost
     threading.Thread(target=end_with_parent, daemon=True).start()
 
 

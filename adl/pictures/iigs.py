@@ -30,7 +30,7 @@ _PACKED_NAME = re.compile(r"(\.pnt|#c0[0-9a-f]{4})$", re.IGNORECASE)
 
 def read_by_content(data: bytes, path: Path) -> Frame | None:
     named = bool(_DUMP_NAME.search(path.name))
-    if data[4:9] == b"\4MAIN" and len(data) > 13:
+    if data[4:9] == b"\4" + b"MAIN" and len(data) > 13:
         palettes = _palettes_at(15, min(data[13], 16))
         return recoil.read(data, path, "an IIgs Apple Preferred (APF) picture", ".shr", palettes)
     if data.startswith(b"\xc1\xd0\xd0\0"):

@@ -1,3 +1,4 @@
+import ast
 import gc
 import json
 import random
@@ -14,9 +15,11 @@ from conformance.fuzz.plan import make_plan
 from conformance.fuzz.selftest import hunt
 from conformance.fuzz.shard import RandomShard
 from conformance.fuzz.shrink import shrink
+from conformance.strategies import PICK_BYTES
 from conformance.subjects.targets import choose_targets
 from conformance.trace.step import Step
 from joey import Machine, session
+from joey.installation import COMMON_NAMES, ROOT
 from joey.registry import find_port
 from tests.judge.every_call import STEPS
 
@@ -72,12 +75,23 @@ def test_every_call_runs_as_python(monkeypatch):
 
 def test_the_real_ports_pass_and_every_call_and_edge_is_reached():
     plan, calls, edges = make_plan(choose_targets()), Counter(), Counter()
-    for index in range(3):
-        tally = RandomShard(plan.targets, plan.used, 0, index, 60).run()
+    for index in range(8):  # the literals of the tests that are loaded change these traces
+        tally = RandomShard(plan.targets if index < 3 else [], plan.used, 0, index, 60).run()
         assert tally.failure is None
         calls, edges = calls + tally.calls, edges + tally.edges
     assert calls.keys() >= set(API_CALLS)
     assert len(edges) == 31
+
+
+def test_no_literal_of_ours_can_change_what_a_seed_gives():
+    files = [file for name in ("joey", *COMMON_NAMES) for file in (ROOT / name).rglob("*.py")]
+    values = [
+        node.value
+        for file in files
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, bytes)
+    ]
+    assert values and [value for value in values if len(value) == PICK_BYTES] == []
 
 
 def test_edges_are_counted_by_what_they_are():

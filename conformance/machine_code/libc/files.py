@@ -3,7 +3,6 @@
 import errno
 import io
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
@@ -122,7 +121,7 @@ class Files:
 
     def open(self, name: bytes, mode: bytes, handle: int | None = None) -> int:
         """Every mode is binary. A `handle` that is given is the one that the file gets."""
-        if not re.match(rb"[rwa]", mode):
+        if not mode.startswith((b"r", b"w", b"a")):
             raise OSError(errno.EINVAL, "no such mode")
         access = "x" if mode.startswith(b"w") and b"x" in mode else chr(mode[0])
         access += "+" if b"+" in mode else ""

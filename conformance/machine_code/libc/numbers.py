@@ -23,7 +23,7 @@ _FLOAT = re.compile(
 def parse_integer(text: bytes, base: int) -> tuple[int, int]:
     """The number that the text starts with, and how many bytes it takes: 0 if there is none."""
     if base == 0:
-        is_hex, is_octal = (re.match(rb"\s*[-+]?" + start, text) for start in (b"0[xX]", b"0"))
+        is_hex, is_octal = (re.match(rb"\s*[-+]?" + start, text) for start in (b"0(?i:x)", b"0"))
         base = 16 if is_hex else 8 if is_octal else 10
     if not 2 <= base <= len(_DIGITS):
         return 0, 0

@@ -55,7 +55,7 @@ def _needs(library: Path, _changed: int) -> Needs:
     if runtime := _sanitizer_runtime(content):
         preload = "DYLD_INSERT_LIBRARIES" if sys.platform == "darwin" else "LD_PRELOAD"
         environment[preload] = os.pathsep.join(filter(None, [runtime, environment.get(preload)]))
-    counts = b".gcda" in content or b"__llvm_prf" in content
+    counts = b".gcda\0" in content or b"__llvm_prf" in content
     return Needs(environment, takes_guards, counts)
 
 
