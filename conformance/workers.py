@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from joey.errors import InputError
@@ -38,17 +39,27 @@ class _Pool(ProcessPoolExecutor):
         super().__init__(count, multiprocessing.get_context("spawn"), _prepare_worker)
 
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
-        # A worker starts inside `submit`, and inherits this while it is still importing.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
+        with _ctrl_c_held_back():  # a worker starts in here, and inherits that while it imports
             return super().submit(_until_told_to_stop, fn, *args, **kwargs)
-        finally:
-            signal.signal(signal.SIGINT, handler)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         for worker in set(multiprocessing.active_children()) - self._others:
             worker.terminate()
         super().shutdown(wait, cancel_futures=cancel_futures)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    if sys.platform == "win32":  # it has no mask, so there the key must be pressed again
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        restore = partial(signal.signal, signal.SIGINT, handler)
+    else:
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        restore = partial(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+    try:
+        yield
+    finally:
+        restore()
 
 
 class _StopRequest:

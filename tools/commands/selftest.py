@@ -18,9 +18,10 @@ def selftest(seed: int, jobs: int | None) -> Status:
 
     hunts = []
     with start_workers(jobs) as workers, progress("hunting faults", len(FAULTS)) as advance:
-        count = len(FAULTS)
-        for found in workers.executor.map(hunt, FAULTS, [seed] * count):
-            hunts.append(found)
+        # Not `map`, whose cancelled futures give a traceback after Ctrl-C under Python 3.11.
+        futures = (workers.executor.submit(hunt, fault, seed) for fault in FAULTS)
+        for future in futures if workers.jobs == 1 else list(futures):
+            hunts.append(future.result())
             advance()
     rows = [["area", "port", "fault", "found in", "calls"]]
     for fault, each in zip(FAULTS, hunts, strict=True):
