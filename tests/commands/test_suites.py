@@ -86,6 +86,7 @@ def test_arguments_are_the_programs_own_and_stay_in_the_trace(joey):
     assert joey("verify", "--", "game.py").returncode == 2
 
 
+@pytest.mark.system
 def test_a_folder_is_checked_reported_and_renewed(joey):
     check = ["verify", "game.py", "--baseline", "plays", "--port", "st"]
     assert (

@@ -66,6 +66,7 @@ def test_a_fault_is_found_shrunk_and_exported(gcc, tmp_path, name):
     assert list(tmp_path.glob("*.TMP")) == []
 
 
+@pytest.mark.system
 def test_a_four_call_port_is_incomplete_unless_the_calls_are_named(gcc, joey, tmp_path):
     library = build(gcc, tmp_path, keeping_only(source_with(), *ESSENTIAL_CALLS))
     quick = ("fuzz", "--lib", library.name, "--seconds", 0.1, "--jobs", 1)
@@ -83,6 +84,7 @@ def test_a_four_call_port_is_incomplete_unless_the_calls_are_named(gcc, joey, tm
     assert {path.name for path in tmp_path.iterdir()} == {"port.c", "libport.so", "game.py"}
 
 
+@pytest.mark.system
 def test_a_four_call_ports_failure_is_stored_exported_and_linked(gcc, joey, tmp_path):
     library = build(
         gcc, tmp_path, keeping_only(source_with(FAULTS["high nibble kept"]), *ESSENTIAL_CALLS)

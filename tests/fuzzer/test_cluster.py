@@ -18,6 +18,7 @@ def scheduler(tmp_path_factory):
         yield cluster.scheduler_address
 
 
+@pytest.mark.system
 def test_a_cluster_runs_the_same_shards_as_one_process(gcc, joey, tmp_path, scheduler):
     library = build(gcc, tmp_path, source_with(FAULTS["high nibble kept"]))
     fuzz = ("fuzz", "--lib", library, "--seed", 3, "--seconds", 120, "--json")

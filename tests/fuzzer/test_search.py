@@ -160,6 +160,7 @@ def test_the_sweep_fails_a_broken_port_and_passes_the_right_one(name, sweep, sha
     assert failure(choose_targets([BY_NAME[name].port])) is None
 
 
+@pytest.mark.system
 def test_a_passing_run_reports_itself_and_leaves_nothing(joey, tmp_path):
     result = joey("fuzz", "--seconds", 0.001, "--seed", 7, "--jobs", 2, "--json", "--out", "out")
     outcome = json.loads(result.stdout)
